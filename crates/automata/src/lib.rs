@@ -1,0 +1,1 @@
+//! Samples, prefix trees, finite-state machines and their file formats.

@@ -1,0 +1,32 @@
+//! What both halves of fsmith need: alphabets, budgets, limits, seeded randomness and files.
+//!
+//! ```
+//! use base::{Alphabet, Split};
+//!
+//! let mut alphabet = Alphabet::default();
+//! for name in Split::Words.tokens("open read read close") {
+//!     alphabet.intern(name)?;
+//! }
+//! assert_eq!(alphabet.names(), ["open", "read", "close"]);
+//! # Ok::<(), base::LimitError>(())
+//! ```
+
+mod alphabet;
+mod budget;
+mod error;
+pub mod files;
+mod fingerprint;
+pub mod limits;
+mod random;
+mod split;
+pub mod stored;
+mod text;
+
+pub use alphabet::{Alphabet, AlphabetError, Symbol};
+pub use budget::Budget;
+pub use error::{Fault, FileError, SettingError, Warning};
+pub use fingerprint::Fingerprint;
+pub use limits::LimitError;
+pub use random::{SeededRng, seeded};
+pub use split::Split;
+pub use text::{Encoding, Text};

@@ -1,0 +1,83 @@
+//! Versioned JSON: the envelope of everything that fsmith stores.
+
+use std::fmt::Display;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Fault, FileError, Text};
+
+const REMEDY: &str = "the file may be cut off or edited by mistake, so restore it or make it again";
+
+/// One kind of stored file, at the newest version that this release knows.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    name: &'static str,
+    version: u32,
+}
+
+#[derive(Serialize)]
+struct Envelope<'a, T> {
+    format: &'a str,
+    version: u32,
+    #[serde(flatten)]
+    body: &'a T,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    format: Option<String>,
+    version: Option<u64>,
+}
+
+impl Format {
+    /// A format called `name`, as in `fsmith-machine`.
+    pub const fn new(name: &'static str, version: u32) -> Self {
+        Self { name, version }
+    }
+
+    /// `body`, which must serialise as a map, behind the keys `format` and `version`.
+    pub fn wrap<T: Serialize>(self, body: &T) -> impl Serialize {
+        Envelope { format: self.name, version: self.version, body }
+    }
+
+    /// The indented JSON of [`wrap`](Self::wrap).
+    ///
+    /// # Panics
+    /// If `T` cannot be JSON at all, as a map with keys that are not strings cannot.
+    pub fn to_json<T: Serialize>(self, body: &T) -> String {
+        serde_json::to_string_pretty(&self.wrap(body)).expect("stored types are maps with string keys") + "\n"
+    }
+
+    /// Checks the format and version, then reads the rest. `T` must let the keys `format` and `version` pass.
+    pub fn from_json<T: DeserializeOwned>(self, text: &Text) -> Result<T, FileError> {
+        let header: Header = parse(text)?;
+        self.check(text.name(), header.format.as_deref().unwrap_or_default(), header.version.unwrap_or_default())?;
+        parse(text)
+    }
+
+    /// Refuses a `file` whose header gives another format, or a version that this release does not know.
+    pub fn check(self, file: impl Display, name: &str, version: u64) -> Result<(), FileError> {
+        if name != self.name {
+            let found = if name.is_empty() { "it names no format".to_owned() } else { format!("it is {name:?}") };
+            let cause = format!("this is not an {} file: {found}", self.name);
+            return Err(FileError::new(Fault::Mismatch, file, cause, "check the path and the order of the arguments"));
+        }
+        if version > u64::from(self.version) {
+            let cause =
+                format!("this is version {version} of {name}, and this release reads up to version {}", self.version);
+            return Err(FileError::new(Fault::NewerVersion, file, cause, "upgrade fsmith"));
+        }
+        if version == 0 {
+            return Err(FileError::new(Fault::Malformed, file, "it has no valid `version`", REMEDY));
+        }
+        Ok(())
+    }
+}
+
+fn parse<T: DeserializeOwned>(text: &Text) -> Result<T, FileError> {
+    serde_json::from_str(text.content()).map_err(|error| match error.line() {
+        0 => text.file_error(error, REMEDY),
+        line => text.error(line, error, REMEDY),
+    })
+}

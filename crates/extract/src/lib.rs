@@ -1,0 +1,1 @@
+//! Automaton extraction from state dynamics, and minimisation.

@@ -1,0 +1,1 @@
+//! Learn small, readable finite-state machines from examples.

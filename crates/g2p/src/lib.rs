@@ -1,0 +1,1 @@
+//! Letter-to-sound models learned from a pronunciation dictionary.

@@ -1,0 +1,1 @@
+//! Discrete automaton learners: state merging, local search and SAT.

@@ -1,0 +1,1 @@
+//! Learning string morphisms from unaligned pairs: solvers and reductions.

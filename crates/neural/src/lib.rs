@@ -1,0 +1,1 @@
+//! Backend choice, weight files and checkpoints for fsmith's Burn models.

@@ -1,0 +1,1 @@
+//! Recurrent radial basis function networks that learn automata, on Burn.
