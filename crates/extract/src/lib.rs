@@ -1,1 +1,8 @@
-//! Automaton extraction from state dynamics, and minimisation.
+//! Automaton extraction from any state dynamics, and minimisation.
+
+mod dynamics;
+mod minimise;
+mod partition;
+
+pub use dynamics::Dynamics;
+pub use minimise::minimise;

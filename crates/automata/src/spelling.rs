@@ -1,0 +1,60 @@
+//! Strings of symbols as text. Between spaces, a name that is empty or holds a space stands in double quotes.
+
+use std::borrow::Cow;
+
+use base::Split;
+
+/// The text that [`names`] splits into `names`.
+pub fn join<'a>(split: Split, names: impl IntoIterator<Item = &'a str>) -> String {
+    match split {
+        Split::Chars => split.join(names),
+        Split::Words => names.into_iter().map(quoted).collect::<Vec<_>>().join(" "),
+    }
+}
+
+fn quoted(name: &str) -> Cow<'_, str> {
+    if name.is_empty() || name.contains(char::is_whitespace) || name.starts_with('"') {
+        serde_json::Value::from(name).to_string().into()
+    } else {
+        name.into()
+    }
+}
+
+/// The symbol names in `text`.
+pub fn names(split: Split, mut text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    std::iter::from_fn(move || {
+        if split == Split::Words {
+            text = text.trim_start();
+            if let Some((name, rest)) = leading_quotation(text) {
+                text = rest;
+                return Some(name.into());
+            }
+        }
+        let name = split.tokens(text).next()?;
+        text = &text[name.len()..];
+        Some(name.into())
+    })
+}
+
+fn leading_quotation(text: &str) -> Option<(String, &str)> {
+    text.starts_with('"').then_some(())?;
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<String>();
+    let name = stream.next()?.ok()?;
+    let rest = &text[stream.byte_offset()..];
+    (rest.chars().next().is_none_or(char::is_whitespace) && quoted(&name) != name).then_some((name, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn any_names_survive(word in prop::collection::vec("[a\" \t\\\\é]{0,4}", 0..5)) {
+            let text = join(Split::Words, word.iter().map(String::as_str));
+            prop_assert_eq!(names(Split::Words, &text).collect::<Vec<_>>(), word);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Hopcroft's (1971) minimisation, in O(kn log n) time for k symbols and n states.
+//!
+//! States are partitioned by their outputs, then blocks are split until no arc tells two states of a block apart.
+//! The smaller half of a split always becomes the new block, and every block serves once as a splitter.
+
+use automata::{Kind, Machine, REJECT, StateId, Transitions};
+use base::Symbol;
+use rustc_hash::FxHashMap;
+
+use crate::partition::Partition;
+
+/// The smallest machine that gives the same outputs, with its states numbered breadth first.
+///
+/// Equivalent machines of one signature give equal results, but for the marks on guessed arcs. A DFA comes out with no
+/// missing arc, so it may gain a state that rejects everything. An arc stays a guess if all arcs merged into it were.
+pub fn minimise(machine: &Machine) -> Machine {
+    let complete = Completed::new(machine);
+    let mut partition = Partition::by_class(&complete.output_classes());
+    refine(&mut partition, &complete);
+    quotient(&complete, &partition)
+}
+
+/// A machine with one more state, the sink, to which all missing arcs lead.
+struct Completed<'a> {
+    machine: &'a Machine,
+    symbols: usize,
+    sink: usize,
+}
+
+impl<'a> Completed<'a> {
+    fn new(machine: &'a Machine) -> Self {
+        Self { machine, symbols: machine.transitions().symbol_count(), sink: machine.state_count() }
+    }
+
+    #[inline]
+    fn next(&self, state: usize, symbol: usize) -> usize {
+        let to = (state != self.sink).then(|| self.machine.next(StateId::new(state), Symbol::new(symbol))).flatten();
+        to.map_or(self.sink, StateId::index)
+    }
+
+    fn outputs(&self, state: usize) -> &'a [Symbol] {
+        let width = if self.machine.kind() == Kind::Mealy { self.symbols } else { 1 };
+        if state == self.sink { &[REJECT] } else { &self.machine.outputs()[state * width..][..width] }
+    }
+
+    /// Only a DFA's sink has an output. In the other kinds it is a class of its own.
+    fn output_classes(&self) -> Vec<u32> {
+        let mut classes = FxHashMap::default();
+        let class = |state| {
+            let has_output = state != self.sink || self.machine.kind() == Kind::Dfa;
+            let next_class = classes.len() as u32;
+            *classes.entry(has_output.then(|| self.outputs(state))).or_insert(next_class)
+        };
+        (0..=self.sink).map(class).collect()
+    }
+
+    /// The sources of the arcs into each state on each symbol, and where each such list starts.
+    fn reversed(&self) -> (Vec<u32>, Vec<u32>) {
+        let arcs = || (0..=self.sink).flat_map(|from| (0..self.symbols).map(move |symbol| (from, symbol)));
+        let list = |from, symbol| self.next(from, symbol) * self.symbols + symbol;
+        let mut bounds = vec![0u32; (self.sink + 1) * self.symbols + 1];
+        arcs().for_each(|(from, symbol)| bounds[list(from, symbol)] += 1);
+        for position in 1..bounds.len() {
+            bounds[position] += bounds[position - 1];
+        }
+        let mut sources = vec![0; bounds.len() - 1];
+        for (from, symbol) in arcs() {
+            let bound = &mut bounds[list(from, symbol)];
+            *bound -= 1;
+            sources[*bound as usize] = from as u32;
+        }
+        (sources, bounds)
+    }
+}
+
+fn refine(partition: &mut Partition, machine: &Completed) {
+    let (sources, bounds) = machine.reversed();
+    let mut predecessors = Vec::new();
+    // Block 0 is the largest at first, and what it would split follows from the other blocks.
+    let mut splitter = 1;
+    while splitter < partition.block_count() {
+        for symbol in 0..machine.symbols {
+            // Gathered first, since marking moves the splitter's own members.
+            for &state in partition.members(splitter) {
+                let list = state as usize * machine.symbols + symbol;
+                predecessors.extend_from_slice(&sources[bounds[list] as usize..bounds[list + 1] as usize]);
+            }
+            partition.split_off(&predecessors);
+            predecessors.clear();
+        }
+        splitter += 1;
+    }
+}
+
+fn quotient(complete: &Completed, partition: &Partition) -> Machine {
+    let machine = complete.machine;
+    let dropped = (machine.kind() != Kind::Dfa).then(|| partition.block_of(complete.sink));
+    let mut numbers = vec![None; partition.block_count()];
+    numbers[partition.block_of(machine.start().index())] = Some(StateId::new(0));
+    let mut representatives = vec![machine.start().index()];
+    let mut targets = Vec::new();
+    let mut visited = 0;
+    while let Some(&state) = representatives.get(visited) {
+        visited += 1;
+        for to in (0..complete.symbols).map(|symbol| complete.next(state, symbol)) {
+            let block = partition.block_of(to);
+            if numbers[block].is_none() && Some(block) != dropped {
+                numbers[block] = Some(StateId::new(representatives.len()));
+                representatives.push(to);
+            }
+            targets.push(numbers[block]);
+        }
+    }
+    let mut targets = targets.into_iter();
+    let transitions = Transitions::from_fn(representatives.len(), complete.symbols, |_, _| targets.next().flatten());
+    let outputs = representatives.iter().flat_map(|&state| complete.outputs(state)).copied().collect();
+    let small = Machine::new(machine.signature().clone(), transitions, outputs);
+    // Only a machine at the very limit of size, which the sink would take past it, is refused.
+    let Ok(small) = small else { return machine.clone() };
+    if !machine.transitions().arcs().any(|(from, symbol, _)| machine.is_guess(from, symbol)) {
+        return small;
+    }
+    small.with_guesses(|state, symbol| {
+        let merged = partition.members(partition.block_of(representatives[state.index()]));
+        let mut real =
+            merged.iter().map(|&member| member as usize).filter(|&member| member != complete.sink).peekable();
+        real.peek().is_some() && real.all(|member| machine.is_guess(StateId::new(member), symbol))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use automata::generate::{all_words, random_machine};
+    use automata::{Predictor, Signature, shortest_difference};
+    use base::{Alphabet, seeded};
+    use proptest::prelude::*;
+    use rand::RngExt;
+
+    use super::*;
+
+    fn machines() -> impl Strategy<Value = Machine> {
+        let kinds = prop::sample::select(vec![Kind::Dfa, Kind::Moore, Kind::Mealy]);
+        (kinds, 1..7usize, any::<u64>(), any::<bool>()).prop_map(|(kind, states, seed, partial)| {
+            let (rng, signature) =
+                (&mut seeded(seed, &[]), Signature::new(kind, Alphabet::binary(), Alphabet::binary()));
+            let slots = random_machine(&signature, states, rng).unwrap().outputs().len();
+            let outputs = (0..slots).map(|_| Symbol::new(usize::from(rng.random_bool(0.2)))).collect();
+            let next = |_, _| (!partial || rng.random_bool(0.8)).then(|| StateId::new(rng.random_range(0..states)));
+            Machine::new(signature, Transitions::from_fn(states, 2, next), outputs).unwrap()
+        })
+    }
+
+    /// Counts the distinct futures of all short prefixes.
+    fn naive_size(machine: &Machine) -> usize {
+        let (longest, shortest) = (machine.state_count(), usize::from(machine.kind() == Kind::Mealy));
+        let future = |prefix: Vec<Symbol>| -> Vec<_> {
+            all_words(2, shortest..=longest).map(|suffix| machine.output(&[&prefix[..], &suffix].concat())).collect()
+        };
+        let counts = |word: &Vec<_>| machine.kind() == Kind::Dfa || machine.transitions().state_after(word).is_some();
+        all_words(2, 0..=longest).filter(counts).map(future).collect::<HashSet<_>>().len()
+    }
+
+    proptest! {
+        #[test]
+        fn minimising_is_exact(machine in machines()) {
+            let small = minimise(&machine);
+            prop_assert_eq!(shortest_difference(&machine, &small).unwrap(), None);
+            prop_assert_eq!(small.state_count(), naive_size(&machine));
+        }
+
+        #[test]
+        fn numbering_is_canonical(machine in machines()) {
+            let (states, width) = (machine.state_count(), machine.outputs().len() / machine.state_count());
+            let mirror = |state: StateId| StateId::new(states - 1 - state.index());
+            let table = Transitions::from_fn(states, 2, |state, symbol| machine.next(mirror(state), symbol).map(mirror));
+            let outputs = machine.outputs().rchunks(width).flatten().copied().collect();
+            let mirrored = Machine::new(machine.signature().clone(), table.starting_at(mirror(machine.start())), outputs);
+            prop_assert_eq!(minimise(&mirrored.unwrap()), minimise(&machine));
+        }
+    }
+}
