@@ -1,1 +1,5 @@
-//! Recurrent radial basis function networks that learn automata, on Burn.
+//! Recurrent radial basis function networks that learn automata.
+
+mod network;
+
+pub use network::{InputCentre, Network, NetworkError, Output, Source, Unit};
