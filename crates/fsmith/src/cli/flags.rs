@@ -1,0 +1,79 @@
+//! Flags that several commands share.
+
+use std::time::Duration;
+
+use automata::{Kind, SampleFormat, SampleOptions};
+use base::{Encoding, Split};
+use clap::ArgAction;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Global {
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Log the work as it goes; twice for more
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    pub verbose: u8,
+    /// Print only results, warnings and errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The encoding of text files that have no byte-order mark, such as latin1 [default: utf-8]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+}
+
+/// How to read a sample, where its first rows do not tell.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Reading the sample")]
+pub struct SampleFlags {
+    /// The file's form: abbadingo, stamina, csv, tsv, events or traces [default: told from the first rows]
+    #[arg(long, value_name = "FORM")]
+    format: Option<SampleFormat>,
+    /// What a symbol is: chars or words [default: words if any string has a space]
+    #[arg(long, value_name = "SPLIT")]
+    symbols: Option<Split>,
+    /// The kind of machine: dfa, moore or mealy [default: told from the labels]
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// The column of strings [default: string]
+    #[arg(long, value_name = "NAME")]
+    string_column: Option<String>,
+    /// The column of labels [default: label]
+    #[arg(long, value_name = "NAME")]
+    label_column: Option<String>,
+    /// The column that tells traces apart [default: id]
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// The column of each step's input [default: input]
+    #[arg(long, value_name = "NAME")]
+    input_column: Option<String>,
+    /// The column of each step's output [default: output]
+    #[arg(long, value_name = "NAME")]
+    output_column: Option<String>,
+}
+
+impl SampleFlags {
+    pub fn options(&self) -> SampleOptions {
+        let mut options = SampleOptions::default();
+        (options.format, options.symbols, options.kind) = (self.format, self.symbols, self.kind);
+        options.string_column.clone_from(&self.string_column);
+        options.label_column.clone_from(&self.label_column);
+        options.id_column.clone_from(&self.id_column);
+        options.input_column.clone_from(&self.input_column);
+        options.output_column.clone_from(&self.output_column);
+        options
+    }
+}
+
+/// Reads the value of `--time`: `90s`, `1.5m`, `2h`, or a bare number of seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.filter(|time| !time.is_zero()).ok_or_else(|| "give a time above zero, such as 30s, 5m or 1h".to_owned())
+}
