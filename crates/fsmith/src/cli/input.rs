@@ -53,3 +53,11 @@ pub fn machine(console: &Console, path: &Path) -> Result<Machine> {
     };
     Ok(machine)
 }
+
+pub fn network(console: &Console, path: &Path) -> Result<Network> {
+    let Model::Network(network) = model(console, path)? else {
+        let (cause, remedy) = ("this is a machine, not a network", "make a network of it with `fsmith net inject`");
+        bail!(FileError::new(Fault::Mismatch, path.display(), cause, remedy));
+    };
+    Ok(network)
+}

@@ -1,0 +1,77 @@
+//! What a kind of experiment must provide, and the list of kinds.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use base::{Budget, SettingError};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+/// Named numbers, strings and truth values.
+pub type Row = Map<String, Value>;
+
+/// The parameters of one run, and the work that they stand for. Deny unknown fields.
+pub trait Study: DeserializeOwned + Sync + 'static {
+    /// Whether rows hold timings, so that runs must not share the machine.
+    const TIMED: bool = false;
+
+    /// Refuses a parameter outside its range, before any run starts.
+    fn check(&self) -> Result<(), SettingError> {
+        Ok(())
+    }
+
+    /// Does one run, on one thread. But for timings, its rows depend only on the parameters and the seed.
+    fn run(&self, run: &mut Run) -> Result<()>;
+}
+
+/// One run: what it is given, and what it has measured.
+pub struct Run<'a> {
+    pub seed: u64,
+    /// Ends on Ctrl-C. Such a run is not recorded.
+    pub budget: &'a Budget,
+    pub(super) config_folder: &'a Path,
+    pub(super) rows: Vec<Row>,
+    pub(super) files: BTreeMap<String, String>,
+}
+
+impl Run<'_> {
+    /// Adds a row, given as a JSON object. The parameters and the seed are added to it.
+    pub fn row(&mut self, row: Value) {
+        self.rows.push(if let Value::Object(row) = row { row } else { Row::from_iter([("value".to_owned(), row)]) });
+    }
+
+    /// Keeps a file, such as a picture, as `files/RUN-name` in the output folder.
+    pub fn file(&mut self, name: &str, content: String) {
+        self.files.insert(name.to_owned(), content);
+    }
+
+    /// A path from the config, which is relative to the config's folder.
+    pub fn path(&self, path: &Path) -> PathBuf {
+        self.config_folder.join(path)
+    }
+}
+
+/// A study with its parameters, checked.
+pub(super) struct Prepared {
+    pub timed: bool,
+    pub work: Box<dyn Fn(&mut Run) -> Result<()> + Send + Sync>,
+}
+
+fn prepare<S: Study + Send>(parameters: toml::Table) -> Result<Prepared> {
+    let study: S = parameters.try_into().map_err(|error| anyhow::anyhow!("{}", error.message().trim_end()))?;
+    study.check()?;
+    Ok(Prepared { timed: S::TIMED, work: Box::new(move |run| study.run(run)) })
+}
+
+type Preparer = fn(toml::Table) -> Result<Prepared>;
+
+const STUDIES: &[(&str, Preparer)] = &[("learn", prepare::<super::learning::Learning>)];
+
+pub(super) fn named(name: &str) -> Result<Preparer> {
+    let Some(&(_, preparer)) = STUDIES.iter().find(|(known, _)| *known == name) else {
+        let names: Vec<&str> = STUDIES.iter().map(|&(name, _)| name).collect();
+        bail!("there is no study {name:?}; choose one of {}", names.join(", "));
+    };
+    Ok(preparer)
+}
