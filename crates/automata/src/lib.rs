@@ -14,11 +14,15 @@
 
 mod equivalence;
 mod evidence;
+mod export;
 pub mod generate;
 mod learner;
 mod machine;
+mod machine_file;
+mod picture;
 mod predictor;
 mod sample;
+mod sample_file;
 mod score;
 mod signature;
 mod spelling;
@@ -28,10 +32,13 @@ mod tree;
 
 pub use equivalence::{CompareError, Difference, shortest_difference};
 pub use evidence::Evidence;
+pub use export::ExportError;
 pub use learner::{Candidate, Learner, LearnerError, Round, Standing, Task};
 pub use machine::{Machine, MachineError};
+pub use machine_file::{MachineFormat, machine_table, read_machine, save_machine, write_machine};
 pub use predictor::{Evaluation, Mistake, Predictor, run_with_unknowns};
 pub use sample::{Example, Sample, SampleError};
+pub use sample_file::{SampleFormat, SampleOptions, read_sample, read_strings, write_sample};
 pub use score::{Noise, Score, Scorer};
 pub use signature::{ACCEPT, Kind, REJECT, Signature};
 pub use transitions::{StateId, Transitions};

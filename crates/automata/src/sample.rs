@@ -181,6 +181,8 @@ fn renumber(symbols: &mut [Symbol], from: &Alphabet, to: &Alphabet) {
 #[derive(Default)]
 pub(crate) struct SampleBuilder {
     input_names: Alphabet,
+    /// Spares the hashing of the commonest names, by their byte.
+    one_byte_inputs: Vec<Option<Symbol>>,
     output_names: Alphabet,
     inputs: Vec<Symbol>,
     outputs: Vec<Symbol>,
@@ -189,17 +191,46 @@ pub(crate) struct SampleBuilder {
 }
 
 impl SampleBuilder {
+    #[inline]
     pub fn input(&mut self, name: &str) -> Result<(), LimitError> {
+        let symbol = self.input_symbol(name)?;
+        self.push_input(symbol)
+    }
+
+    #[inline]
+    pub fn input_symbol(&mut self, name: &str) -> Result<Symbol, LimitError> {
+        let &[byte] = name.as_bytes() else { return self.input_names.intern(name) };
+        let slot = usize::from(byte);
+        if let Some(&Some(symbol)) = self.one_byte_inputs.get(slot) {
+            return Ok(symbol);
+        }
+        self.one_byte_inputs.resize(128, None);
+        Ok(*self.one_byte_inputs[slot].insert(self.input_names.intern(name)?))
+    }
+
+    #[inline]
+    pub fn push_input(&mut self, symbol: Symbol) -> Result<(), LimitError> {
         limits::STRING_SYMBOLS.check(self.inputs.len() + 1 - self.ends.last().map_or(0, |end| end[0] as usize))?;
         limits::SAMPLE_SYMBOLS.check(self.inputs.len() + 1)?;
-        self.inputs.push(self.input_names.intern(name)?);
+        self.inputs.push(symbol);
         Ok(())
     }
 
+    pub fn input_count(&self) -> usize {
+        self.input_names.len()
+    }
+
     pub fn output(&mut self, name: &str, line: usize) -> Result<(), LimitError> {
-        self.outputs.push(self.output_names.intern(name)?);
+        self.output_symbol(name).map(|symbol| self.push_output(symbol, line))
+    }
+
+    pub fn output_symbol(&mut self, name: &str) -> Result<Symbol, LimitError> {
+        self.output_names.intern(name)
+    }
+
+    pub fn push_output(&mut self, symbol: Symbol, line: usize) {
+        self.outputs.push(symbol);
         self.lines.push(line as u32);
-        Ok(())
     }
 
     pub fn end_example(&mut self) -> Result<(), LimitError> {

@@ -1,0 +1,45 @@
+//! A Mermaid flowchart. Unlike Mermaid's state diagram, it has double circles and dashed arrows.
+
+use std::fmt::Write;
+
+use crate::picture::bundles;
+use crate::{ACCEPT, Kind, Machine};
+
+pub fn write(machine: &Machine) -> String {
+    let mut text =
+        format!("flowchart LR\n  start[\" \"] --> s{}\n  style start fill:none,stroke:none\n", machine.start().index());
+    for state in machine.transitions().states() {
+        let (number, name) = (state.index(), escaped(&machine.state_name(state)));
+        let _ = match (machine.kind(), machine.state_output(state)) {
+            (Kind::Moore, Some(class)) => {
+                writeln!(text, "  s{number}([\"{name}<br>{}\"])", escaped(machine.signature().outputs().name(class)))
+            }
+            (_, Some(ACCEPT)) => writeln!(text, "  s{number}(((\"{name}\")))"),
+            _ => writeln!(text, "  s{number}((\"{name}\"))"),
+        };
+    }
+    for bundle in bundles(machine) {
+        let label: Vec<_> = bundle.lines(machine).iter().map(|line| escaped(line)).collect();
+        let arrow = if bundle.is_guess { "-.->" } else { "-->" };
+        let _ = writeln!(text, "  s{} {arrow}|\"{}\"| s{}", bundle.from.index(), label.join("<br>"), bundle.to.index());
+    }
+    text
+}
+
+/// Mermaid reads HTML, Markdown, icons and formulas in a label, so all that could start one becomes a character code.
+fn escaped(text: &str) -> String {
+    if text.trim().is_empty() {
+        return "#32;".to_owned();
+    }
+    let is_plain = |at: usize, character: char| {
+        let is_inside_word = at > 0
+            && text[..at].ends_with(char::is_alphanumeric)
+            && text[at + character.len_utf8()..].starts_with(char::is_alphanumeric);
+        character.is_alphanumeric() || " ,/".contains(character) || (character == '_' && is_inside_word)
+    };
+    let piece = |(at, character)| {
+        if is_plain(at, character) { character.to_string() } else { format!("#{};", character as u32) }
+    };
+    // Anywhere in a line, `direction LR` and its like are taken as a statement.
+    text.char_indices().map(piece).collect::<String>().replace("direction ", "direction#32;")
+}

@@ -1,0 +1,5 @@
+//! Pictures of machines, drawn with no other program.
+
+mod bundle;
+
+pub(crate) use self::bundle::bundles;

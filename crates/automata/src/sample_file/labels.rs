@@ -1,0 +1,72 @@
+//! Whether a sample's labels are yes and no, or classes.
+
+use base::FileError;
+
+use super::Reading;
+use super::oddities::listed;
+use crate::Kind;
+
+/// Words for yes and no.
+const PAIRS: [[&str; 2]; 7] = [
+    ["1", "0"],
+    ["true", "false"],
+    ["yes", "no"],
+    ["accept", "reject"],
+    ["accepted", "rejected"],
+    ["+", "-"],
+    ["1.0", "0.0"],
+];
+/// Words that mean yes and no only in a file that has no others.
+const LONE_PAIRS: [[&str; 2]; 5] = [["1", "-1"], ["+1", "-1"], ["y", "n"], ["t", "f"], ["positive", "negative"]];
+
+fn plain(label: &str) -> String {
+    label.trim().to_lowercase().replace(['−', '–'], "-")
+}
+
+fn pair_of(label: &str) -> Option<&'static [&'static str; 2]> {
+    let label = plain(label);
+    PAIRS.iter().find(|pair| pair.contains(&label.as_str()))
+}
+
+pub fn is_yes_or_no(label: &str) -> bool {
+    label.len() < 16 && pair_of(label).is_some()
+}
+
+/// Decides between a DFA and a Moore machine. For a DFA, renames the labels to `1` and `0`.
+pub fn settle_kind(reading: &mut Reading) -> Result<Kind, FileError> {
+    if reading.options.kind == Some(Kind::Moore) {
+        return Ok(Kind::Moore);
+    }
+    let (text, census) = (reading.text, reading.builder.output_census());
+    let lone = LONE_PAIRS.iter().find(|pair| census.iter().all(|(label, ..)| pair.contains(&plain(label).as_str())));
+    let pair = move |label: &str| lone.or_else(|| pair_of(label));
+    let (known, strays): (Vec<&(&str, usize, usize)>, Vec<_>) =
+        census.iter().partition(|(label, ..)| pair(label).is_some());
+    if let Some((label, _, line)) = strays.iter().min_by_key(|(.., line)| line) {
+        let [known, strays] = [&known, &strays].map(|labels| labels.iter().map(|(_, count, _)| count).sum());
+        if reading.options.kind.is_none() && !are_slips(strays, known) {
+            return Ok(Kind::Moore);
+        }
+        let remedy =
+            "use 1/0, true/false, yes/no, accept/reject or +/-; if the labels are classes, learn with --kind moore";
+        return Err(text.error(*line, format!("the label {label:?} is neither a yes nor a no"), remedy));
+    }
+    let other_pair = known.iter().find(|(label, ..)| pair(label) != pair(known[0].0));
+    if let Some((.., line)) = other_pair.filter(|_| reading.options.kind.is_none()) {
+        let labels = listed(known.iter().map(|(label, ..)| label));
+        reading.warn(
+            *line,
+            format!("the labels {labels} are all read as yes or no; if they are classes, pass --kind moore"),
+        );
+    }
+    let digit =
+        |label: &str| if pair(label).is_some_and(|pair| pair[0] == plain(label)) { "1" } else { "0" }.to_owned();
+    reading.builder.rename_outputs(digit).map_err(|error| error.in_file(text.name()))?;
+    Ok(Kind::Dfa)
+}
+
+/// Whether so few other labels among the yeses and noes are more likely mistakes than classes.
+fn are_slips(strays: usize, known: usize) -> bool {
+    let all = strays + known;
+    strays <= known && strays <= (all / 10).clamp(1, 5).max(all / 100)
+}
