@@ -113,6 +113,8 @@ mod tests {
     use crate::generate::{all_words, tests::machine_pairs};
 
     proptest! {
+        #![proptest_config(crate::generate::tests::cases(256))]
+
         #[test]
         fn agrees_with_trying_every_string((first, second) in machine_pairs()) {
             let longest = first.state_count() + second.state_count() + 1;

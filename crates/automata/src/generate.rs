@@ -1,12 +1,22 @@
 //! Random machines, and samples that a machine labels.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use base::{SeededRng, Symbol, limits};
+use base::limits::{self, Limit};
+use base::{LimitError, SeededRng, Symbol};
 use rand::RngExt;
+use rand::distr::Distribution;
+use rand::distr::weighted::WeightedIndex;
+use rand::seq::IndexedRandom;
 use rustc_hash::FxHashSet;
 
 use crate::{Kind, Machine, MachineError, Predictor, Sample, SampleError, Signature, StateId, Transitions};
+
+const BALANCING: Limit =
+    Limit::new(100_000_000, "arcs times labels times the longest length, in balancing", "ask for shorter strings");
+/// After this many draws in a row that were all seen before, a label is taken to have no more words.
+const MOST_REPEATS: usize = 1000;
 
 /// A complete machine whose states are all reachable, with uniformly random outputs. It need not be minimal.
 pub fn random_machine(signature: &Signature, states: usize, rng: &mut SeededRng) -> Result<Machine, MachineError> {
@@ -73,6 +83,79 @@ pub fn distinct_words(
     })
 }
 
+/// Like [`distinct_words`], but a DFA's or a Moore machine's labels take turns, so that rare ones are as common as any.
+///
+/// A label drops out when it seems to have no more words. Within a label, each length that has a word is as likely as
+/// any other, and so is each word of a length.
+pub fn balanced_words(
+    target: &Machine,
+    lengths: RangeInclusive<usize>,
+    mut rng: SeededRng,
+) -> Result<impl Iterator<Item = Vec<Symbol>>, LimitError> {
+    let labels = target.signature().outputs();
+    let entries = labels.len() * (target.state_count() + 1) * target.signature().inputs().len().max(2);
+    BALANCING.check(entries.saturating_mul(lengths.end().saturating_add(1)))?;
+    let mut waiting: VecDeque<_> = labels.symbols().map(|label| Endings::new(target, label, lengths.clone())).collect();
+    let mut seen = FxHashSet::default();
+    Ok(std::iter::from_fn(move || {
+        loop {
+            let endings = waiting.pop_front()?;
+            let mut draws = std::iter::from_fn(|| endings.draw(&mut rng)).take(MOST_REPEATS);
+            if let Some(word) = draws.find(|word| seen.insert(word.clone())) {
+                waiting.push_back(endings);
+                return Some(word);
+            }
+        }
+    }))
+}
+
+/// How many words of each length lead from each state to one label.
+struct Endings<'a> {
+    target: &'a Machine,
+    /// By length, then by state, with the state past a missing arc last. Each row is scaled to a largest entry of 1.
+    counts: Vec<f64>,
+    lengths: Vec<usize>,
+}
+
+impl<'a> Endings<'a> {
+    fn new(target: &'a Machine, label: Symbol, lengths: RangeInclusive<usize>) -> Self {
+        let states = || target.transitions().states().map(Some).chain([None]);
+        let output =
+            |state: Option<StateId>| state.map_or(target.output_when_lost(), |state| target.state_output(state));
+        let counts = states().map(|state| f64::from(output(state) == Some(label))).collect();
+        let mut endings = Self { target, counts, lengths: Vec::new() };
+        for length in 0..*lengths.end() {
+            let row: Vec<f64> = states().map(|state| endings.onward(state, length).sum()).collect();
+            let largest = row.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+            endings.counts.extend(row.iter().map(|count| count / largest));
+        }
+        endings.lengths = lengths.filter(|&length| endings.count(Some(target.start()), length) > 0.0).collect();
+        endings
+    }
+
+    fn count(&self, state: Option<StateId>, length: usize) -> f64 {
+        let lost = self.target.state_count();
+        self.counts[length * (lost + 1) + state.map_or(lost, StateId::index)]
+    }
+
+    /// For each symbol, the count for `length` more after it.
+    fn onward(&self, state: Option<StateId>, length: usize) -> impl Iterator<Item = f64> {
+        let symbols = self.target.transitions().symbols();
+        symbols.map(move |symbol| self.count(state.and_then(|state| self.target.next(state, symbol)), length))
+    }
+
+    fn draw(&self, rng: &mut SeededRng) -> Option<Vec<Symbol>> {
+        let mut state = Some(self.target.start());
+        let length = *self.lengths.choose(rng)?;
+        let step = |left| {
+            let symbol = Symbol::new(WeightedIndex::new(self.onward(state, left)).ok()?.sample(rng));
+            state = state.and_then(|state| self.target.next(state, symbol));
+            Some(symbol)
+        };
+        (0..length).rev().map(step).collect()
+    }
+}
+
 fn random_word(symbols: usize, length: usize, rng: &mut SeededRng) -> Vec<Symbol> {
     (0..length).map(|_| Symbol::new(rng.random_range(0..symbols))).collect()
 }
@@ -115,6 +198,12 @@ pub(crate) mod tests {
 
     use super::*;
 
+    /// The same cases in every run.
+    pub fn cases(cases: u32) -> ProptestConfig {
+        let rng_seed = proptest::test_runner::RngSeed::Fixed(0);
+        ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    }
+
     pub fn kinds() -> impl Strategy<Value = Kind> {
         prop::sample::select(vec![Kind::Dfa, Kind::Moore, Kind::Mealy])
     }
@@ -143,6 +232,14 @@ pub(crate) mod tests {
         drawn.sort_by_key(|word| (word.len(), word.clone()));
         assert_eq!(drawn, all_words(3, 0..=4).collect::<Vec<_>>());
         assert_eq!(drawn.len(), 121);
+    }
+
+    #[test]
+    fn balancing_finds_strings_that_chance_would_not() {
+        let machine = crate::from_regex("abcabc[ab]{6}c*", None).unwrap();
+        let words: FxHashSet<_> = balanced_words(&machine, 0..=14, seeded(1, &[])).unwrap().take(100).collect();
+        assert_eq!((words.len(), words.iter().filter(|word| machine.accepts(word)).count()), (100, 50));
+        assert_eq!(balanced_words(&machine, 0..=2, seeded(1, &[])).unwrap().count(), 13);
     }
 
     #[test]

@@ -8,11 +8,12 @@ use base::Split;
 pub fn join<'a>(split: Split, names: impl IntoIterator<Item = &'a str>) -> String {
     match split {
         Split::Chars => split.join(names),
-        Split::Words => names.into_iter().map(quoted).collect::<Vec<_>>().join(" "),
+        Split::Words => names.into_iter().map(as_word).collect::<Vec<_>>().join(" "),
     }
 }
 
-fn quoted(name: &str) -> Cow<'_, str> {
+/// A name as one word of a spaced string: in JSON's quotes if it is empty, holds white space or starts with a quote.
+pub fn as_word(name: &str) -> Cow<'_, str> {
     if name.is_empty() || name.contains(char::is_whitespace) || name.starts_with('"') {
         serde_json::Value::from(name).to_string().into()
     } else {
@@ -41,7 +42,7 @@ fn leading_quotation(text: &str) -> Option<(String, &str)> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<String>();
     let name = stream.next()?.ok()?;
     let rest = &text[stream.byte_offset()..];
-    (rest.chars().next().is_none_or(char::is_whitespace) && quoted(&name) != name).then_some((name, rest))
+    (rest.chars().next().is_none_or(char::is_whitespace) && as_word(&name) != name).then_some((name, rest))
 }
 
 #[cfg(test)]
@@ -51,6 +52,8 @@ mod tests {
     use super::*;
 
     proptest! {
+        #![proptest_config(crate::generate::tests::cases(256))]
+
         #[test]
         fn any_names_survive(word in prop::collection::vec("[a\" \t\\\\é]{0,4}", 0..5)) {
             let text = join(Split::Words, word.iter().map(String::as_str));

@@ -199,6 +199,8 @@ mod tests {
     use super::*;
 
     proptest! {
+        #![proptest_config(crate::generate::tests::cases(256))]
+
         #[test]
         fn counts_match_a_plain_map(rows in prop::collection::vec(("[abc]{0,5}", any::<bool>()), 0..30)) {
             let sample = Sample::from_labelled(rows.clone()).unwrap();

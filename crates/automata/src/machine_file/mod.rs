@@ -96,9 +96,9 @@ pub fn write_machine(machine: &Machine, format: MachineFormat) -> Result<String,
         MachineFormat::Json => Ok(json::write(machine)),
         MachineFormat::Dot => dot::write(machine),
         MachineFormat::Att => Ok(att::write(machine)),
-        MachineFormat::Svg => Err(ExportError::unsuitable("not built yet", "wait")),
+        MachineFormat::Svg => Ok(crate::picture::to_svg(machine)?),
         MachineFormat::Mermaid => Ok(mermaid::write(machine)),
-        MachineFormat::Regex => Err(ExportError::unsuitable("not built yet", "wait")),
+        MachineFormat::Regex => Ok(crate::regex::to_regex(machine)?),
     }
 }
 

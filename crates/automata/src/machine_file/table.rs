@@ -1,9 +1,8 @@
 //! A machine as a table for the terminal.
 
-use base::Split;
 use unicode_width::UnicodeWidthStr;
 
-use crate::{ACCEPT, Kind, Machine, StateId, spelling};
+use crate::{ACCEPT, Kind, Machine, StateId, as_word};
 
 /// A table any wider has a row for each arc, and not for each state.
 const WIDEST: usize = 110;
@@ -43,7 +42,7 @@ fn widths(rows: &[Vec<String>]) -> Vec<usize> {
 
 /// A name that cannot disturb the terminal or be taken for two.
 fn shown(name: &str) -> String {
-    if name.contains(char::is_control) { format!("{name:?}") } else { spelling::join(Split::Words, [name]) }
+    if name.contains(char::is_control) { format!("{name:?}") } else { as_word(name).into_owned() }
 }
 
 fn state_heading(machine: &Machine) -> Vec<String> {

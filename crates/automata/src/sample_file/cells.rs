@@ -49,7 +49,7 @@ impl<'a> Row<'a> {
 
     /// The number of cells, up to the last that is not empty.
     pub fn filled_width(&self) -> usize {
-        (1..=self.record.len()).rev().find(|&width| !self.record[width - 1].trim().is_empty()).unwrap_or(0)
+        (1..=self.record.len()).rev().find(|&width| self.cell(width - 1) != Some("")).unwrap_or(0)
     }
 
     /// Whether a quoted cell runs over the end of a line.

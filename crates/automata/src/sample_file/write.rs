@@ -55,7 +55,7 @@ pub fn write_sample(sample: &Sample, format: SampleFormat) -> Result<String, Exp
             }
             push_line(&mut text, &format!("{} {}", sample.len(), signature.inputs().len()));
             for example in sample.examples() {
-                let label = spelling::join(Split::Words, [label(example).unwrap_or("-1")]);
+                let label = spelling::as_word(label(example).unwrap_or("-1"));
                 push_line(&mut text, format!("{label} {} {}", example.input().len(), words(example)).trim_end());
             }
         }

@@ -1,0 +1,139 @@
+//! Putting states, labels and the bends of arrows into columns.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::bundle::Bundle;
+use crate::Machine;
+
+/// The room that something takes around the point where arrows meet it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    pub half_width: f64,
+    pub above: f64,
+    pub below: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    State,
+    Label,
+    /// Arrows pass through it on their way to one state.
+    Bend,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub role: Role,
+    pub column: usize,
+    pub extent: Extent,
+    /// The cells that it is joined to, in the column to its left and in the one to its right.
+    pub neighbours: [Vec<usize>; 2],
+    pub y: f64,
+}
+
+/// States stand in the even columns and labels in the odd ones. The first cells are the states, in their own order.
+pub struct Grid {
+    pub cells: Vec<Cell>,
+    /// Cells, from the top down.
+    pub columns: Vec<Vec<usize>>,
+    /// For each bundle, the cells from its source to its target. Empty for a loop.
+    pub routes: Vec<Vec<usize>>,
+}
+
+impl Grid {
+    pub fn new(machine: &Machine, bundles: &[Bundle], states: &[Extent], labels: &[Extent]) -> Self {
+        let ranks = ranks(machine, bundles);
+        let columns = vec![Vec::new(); 2 * ranks.iter().max().unwrap_or(&0) + 1];
+        let mut grid = Self { cells: Vec::new(), columns, routes: Vec::new() };
+        for (&rank, &extent) in ranks.iter().zip(states) {
+            grid.add(Role::State, 2 * rank, extent);
+        }
+        let mut bends = FxHashMap::default();
+        for (bundle, &label) in bundles.iter().zip(labels) {
+            let (from, to) = (bundle.from.index(), bundle.to.index());
+            let (first, last) = (2 * ranks[from], 2 * ranks[to]);
+            let mut route = Vec::new();
+            if from != to {
+                let column = |step: usize| if first < last { first + step } else { first - step };
+                route = vec![from, grid.add(Role::Label, column(1), label)];
+                for column in (2..first.abs_diff(last)).map(column) {
+                    let bend = bends.entry((to, column, bundle.is_guess));
+                    route.push(*bend.or_insert_with(|| grid.add(Role::Bend, column, Extent::default())));
+                }
+                route.push(to);
+                route.array_windows().for_each(|&pair| grid.join(pair));
+            }
+            grid.routes.push(route);
+        }
+        grid
+    }
+
+    fn add(&mut self, role: Role, column: usize, extent: Extent) -> usize {
+        self.columns[column].push(self.cells.len());
+        self.cells.push(Cell { role, column, extent, neighbours: Default::default(), y: 0.0 });
+        self.cells.len() - 1
+    }
+
+    fn join(&mut self, mut pair: [usize; 2]) {
+        pair.sort_by_key(|&cell| self.cells[cell].column);
+        let [left, right] = pair;
+        if !self.cells[left].neighbours[1].contains(&right) {
+            self.cells[left].neighbours[1].push(right);
+            self.cells[right].neighbours[0].push(left);
+        }
+    }
+}
+
+/// A rank for each state, such that no arc joins two of one rank, and arcs are short.
+fn ranks(machine: &Machine, bundles: &[Bundle]) -> Vec<usize> {
+    let count = machine.state_count();
+    let (mut targets, mut neighbours) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+    for (from, to) in
+        bundles.iter().map(|bundle| (bundle.from.index(), bundle.to.index())).filter(|(from, to)| from != to)
+    {
+        targets[from].push(to);
+        neighbours[from].push(to);
+        neighbours[to].push(from);
+    }
+    let order = reading_order(machine, &targets);
+    let mut places = vec![0; count];
+    order.iter().enumerate().for_each(|(place, &state)| places[state] = place);
+    let mut ranks = vec![0; count];
+    let lowest = |ranks: &[usize], state: usize| {
+        neighbours[state]
+            .iter()
+            .filter(|&&other| places[other] < places[state])
+            .map(|&other| ranks[other] + 1)
+            .max()
+            .unwrap_or(0)
+    };
+    for &state in &order {
+        ranks[state] = lowest(&ranks, state);
+    }
+    for &state in order[1..].iter().rev() {
+        let later = neighbours[state].iter().filter(|&&other| places[other] > places[state]);
+        if 2 * later.clone().count() > neighbours[state].len() {
+            ranks[state] = later.map(|&other| ranks[other] - 1).min().unwrap_or(ranks[state]);
+        }
+    }
+    ranks
+}
+
+/// The start first. A state comes before those from which there is no way back to it, and otherwise nearest first.
+fn reading_order(machine: &Machine, targets: &[Vec<usize>]) -> Vec<usize> {
+    let reach = |from: usize| {
+        let (mut is_seen, mut pending) = (vec![false; targets.len()], vec![from]);
+        while let Some(state) = pending.pop() {
+            if !std::mem::replace(&mut is_seen[state], true) {
+                pending.extend(&targets[state]);
+            }
+        }
+        is_seen.iter().filter(|&&is_seen| is_seen).count()
+    };
+    let mut order: Vec<usize> = machine.transitions().reachable().iter().map(|state| state.index()).collect();
+    order.sort_by_cached_key(|&state| Reverse(reach(state)));
+    let unreachable: Vec<usize> = (0..targets.len()).filter(|state| !order.contains(state)).collect();
+    [order, unreachable].concat()
+}
