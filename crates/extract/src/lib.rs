@@ -32,7 +32,9 @@ mod kmeans;
 mod minimise;
 mod partition;
 mod points;
+mod prune;
 
 pub use dynamics::Dynamics;
 pub use extraction::{Cluster, Extraction, Extractions, Settings, extract};
 pub use minimise::minimise;
+pub use prune::{Pruned, prune};

@@ -2,6 +2,9 @@
 
 mod evaluate;
 mod file;
+mod folded;
+
+pub(crate) use folded::Folded;
 
 use automata::{Kind, Signature};
 use base::limits::Limit;

@@ -1,0 +1,129 @@
+//! Dropping the states of an extracted machine that do not pay for themselves.
+//!
+//! Clustering often splits one state in two, or gives a state to a few wrong labels. Minimisation keeps such a state,
+//! since it differs from its twin on some string. Here its arcs go to the states that behave most like it, and the
+//! change stays if the score gains. A pass over K states costs 3K scores and O(K²k) for the likenesses.
+
+use automata::{Evidence, Kind, Machine, MachineError, StateId, Task, Transitions};
+use base::Budget;
+
+use crate::minimise;
+
+/// The states tried in place of each one.
+const STAND_INS: usize = 3;
+/// States are compared on strings up to this length.
+const HORIZON: usize = 8;
+/// Nodes and pairs of arcs that one call may visit.
+const MOST_VISITS: usize = 100_000_000;
+
+/// The result of [`prune`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pruned {
+    /// Minimised. It scores no worse than the machine given.
+    pub machine: Machine,
+    /// The work that it took, counted in microseconds.
+    pub work: u64,
+}
+
+/// Drops states, the least used first, while that betters the score. `machine` must have the task's signature.
+pub fn prune(machine: &Machine, task: &Task, budget: &Budget) -> Result<Pruned, MachineError> {
+    let (tree, mut machine) = (task.tree, minimise(machine));
+    let (mut score, mut visits) = (task.scorer.score(&machine), 0);
+    loop {
+        let (states, symbols, before) = (machine.state_count(), machine.transitions().symbol_count(), score);
+        visits += HORIZON * states * states * symbols + tree.node_count();
+        if visits > MOST_VISITS || budget.is_spent() {
+            break;
+        }
+        let (unlikeness, uses) = (unlikeness(&machine), Evidence::of(&machine, tree).arc_uses);
+        let mut kept: Vec<StateId> = machine.transitions().states().collect();
+        let mut order = kept.clone();
+        order.sort_by_cached_key(|state| uses[state.index() * symbols..][..symbols].iter().sum::<usize>());
+        for state in order {
+            let from_state = &unlikeness[state.index() * states..][..states];
+            let mut others: Vec<StateId> = kept.iter().copied().filter(|&other| other != state).collect();
+            others.sort_by(|a, b| from_state[a.index()].total_cmp(&from_state[b.index()]));
+            let current = machine.clone();
+            for &other in others.iter().take(STAND_INS) {
+                if visits > MOST_VISITS || budget.is_spent() {
+                    break;
+                }
+                let transitions = redirected(current.transitions(), state, other);
+                let trial = Machine::new(current.signature().clone(), transitions, current.outputs().to_vec())?;
+                let trial_score = task.scorer.score(&trial);
+                visits += tree.node_count() + states * symbols;
+                if trial_score < score {
+                    (machine, score) = (trial, trial_score);
+                    kept.retain(|&kept| kept != state);
+                }
+            }
+        }
+        let refitted = Machine::fitted(machine.transitions().clone(), tree)?;
+        let choices = [minimise(&machine), minimise(&refitted)].map(|it| (task.scorer.score(&it), it));
+        (score, machine) = choices.into_iter().min_by_key(|choice| choice.0).expect("there are two");
+        if score >= before {
+            break;
+        }
+    }
+    Ok(Pruned { machine, work: visits as u64 / 100 })
+}
+
+/// The same table, in which nothing leads to `state` but to `other`.
+fn redirected(transitions: &Transitions, state: StateId, other: StateId) -> Transitions {
+    let replace = |target| if target == state { other } else { target };
+    let next = |from, symbol| transitions.next(from, symbol).map(replace);
+    Transitions::from_fn(transitions.state_count(), transitions.symbol_count(), next)
+        .starting_at(replace(transitions.start()))
+}
+
+/// For each pair of states, the expected number of differing outputs along a random string.
+fn unlikeness(machine: &Machine) -> Vec<f32> {
+    let (transitions, states) = (machine.transitions(), machine.state_count());
+    let mut table = vec![0.0; states * states];
+    for _ in 0..HORIZON {
+        let of_pair = |pair: usize| {
+            let (a, b) = (StateId::new(pair / states), StateId::new(pair % states));
+            let after = |symbol| {
+                let differs = match machine.kind() {
+                    Kind::Mealy => machine.arc_output(a, symbol) != machine.arc_output(b, symbol),
+                    _ => machine.state_output(a) != machine.state_output(b),
+                };
+                let targets = transitions.next(a, symbol).zip(transitions.next(b, symbol));
+                f32::from(differs) + targets.map_or(0.0, |(a, b)| table[a.index() * states + b.index()])
+            };
+            transitions.symbols().map(after).sum::<f32>() / transitions.symbol_count().max(1) as f32
+        };
+        table = (0..states * states).map(of_pair).collect();
+    }
+    table
+}
+
+#[cfg(test)]
+mod tests {
+    use automata::{Noise, PrefixTree, generate, tomita};
+    use base::{Symbol, seeded};
+
+    use super::*;
+
+    #[test]
+    fn a_twin_with_a_wrong_arc_goes_and_true_states_stay() {
+        let target = minimise(&tomita::language(6).unwrap());
+        let sample = generate::labelled(&target, generate::all_words(2, 0..=8), 0.1, &mut seeded(1, &[])).unwrap();
+        let tree = PrefixTree::new(&sample);
+        let task = Task::new(&tree, Noise::Auto);
+
+        let (twin, zero) = (StateId::new(3), Symbol::new(0));
+        let original = target.next(target.start(), zero).unwrap();
+        let stand_for = |state| if state == twin { original } else { state };
+        let mut transitions = Transitions::from_fn(4, 2, |state, symbol| target.next(stand_for(state), symbol));
+        transitions.set(target.start(), zero, Some(twin));
+        transitions.set(twin, zero, Some(twin));
+        let outputs = transitions.states().filter_map(|state| target.state_output(stand_for(state))).collect();
+        let split = Machine::new(target.signature().clone(), transitions, outputs).unwrap();
+        assert_eq!(minimise(&split).state_count(), 4);
+
+        assert_eq!(prune(&split, &task, &Budget::unlimited()).unwrap().machine, target);
+        assert_eq!(prune(&target, &task, &Budget::unlimited()).unwrap().machine, target);
+    }
+}

@@ -1,0 +1,21 @@
+//! The network while it trains: a Burn module, the batches that it reads, and the index that it lowers.
+
+mod batch;
+mod layout;
+mod module;
+mod objective;
+mod packing;
+mod unrolled;
+
+pub(crate) use batch::{Batch, End, MOST_NEURONS, example_ends};
+pub(crate) use layout::Layout;
+pub use layout::Wiring;
+pub(crate) use module::{R2bf, R2bfConfig};
+pub use objective::Gate;
+pub(crate) use objective::{Cost, Objective, Terms};
+pub(crate) use packing::{pack, unpack};
+pub use unrolled::Recurrent;
+pub(crate) use unrolled::{numbers, unrolled_index};
+
+#[cfg(test)]
+mod tests;

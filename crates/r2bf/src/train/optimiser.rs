@@ -1,0 +1,103 @@
+//! Burn's AdamW over a module of several starts.
+//!
+//! Burn's own clipping takes the norm of a whole tensor, through which one start that diverges would slow or spoil
+//! the rest, so each start's row is clipped here. The moments are kept in the order of the parameters, and not under
+//! Burn's random parameter ids, so that they can be stored as plain arrays.
+
+use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
+use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
+use burn::tensor::{Gradients, Tensor, TensorData};
+
+use crate::model::numbers;
+
+/// A parameter, and its first and second moments.
+pub(super) type Arrays = [Vec<f32>; 3];
+
+pub(super) struct Optimiser {
+    adam: AdamW,
+    clip_norm: f32,
+    states: Vec<Option<AdamWState<2>>>,
+}
+
+/// Replaces each parameter, as `[starts, the rest]` and outside autodiff, by a function of it and its number.
+struct Replace<'a, F> {
+    gradients: Option<&'a mut Gradients>,
+    change: F,
+    number: usize,
+}
+
+fn rows<const D: usize>(tensor: Tensor<D>) -> Tensor<2> {
+    let shape = tensor.dims();
+    tensor.reshape([shape[0], shape[1..].iter().product()])
+}
+
+impl<F: FnMut(usize, Tensor<2>, Option<Tensor<2>>) -> Tensor<2>> ModuleMapper for Replace<'_, F> {
+    fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+        self.number += 1;
+        param.map(|value| {
+            let (shape, gradient) = (value.dims(), self.gradients.as_mut().and_then(|all| value.grad_remove(all)));
+            let changed = (self.change)(self.number - 1, rows(value.inner()), gradient.map(rows));
+            Tensor::from_inner(changed.reshape(shape)).require_grad()
+        })
+    }
+}
+
+struct Values(Vec<Vec<f32>>);
+
+impl ModuleVisitor for Values {
+    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
+        self.0.push(numbers(param.val()));
+    }
+}
+
+impl Optimiser {
+    pub fn new(weight_decay: f32, clip_norm: f32) -> Self {
+        let adam = AdamWConfig::new().with_beta_2(0.99).with_weight_decay(weight_decay).build();
+        Self { adam, clip_norm, states: Vec::new() }
+    }
+
+    pub fn step<M: Module>(&mut self, module: M, mut gradients: Gradients, rate: f64) -> M {
+        let change = |number: usize, value, gradient: Option<Tensor<2>>| {
+            self.states.resize(self.states.len().max(number + 1), None);
+            let Some(gradient) = gradient else { return value };
+            let excess = (gradient.clone().square().sum_dim(1).sqrt() / self.clip_norm).clamp_min(1.0);
+            let (value, state) = self.adam.step(rate, value, gradient / excess, self.states[number].take());
+            self.states[number] = state;
+            value
+        };
+        module.map(&mut Replace { gradients: Some(&mut gradients), change, number: 0 })
+    }
+
+    /// All that [`restore`](Self::restore) needs. Moments that do not exist yet are empty.
+    pub fn arrays(&self, module: &impl Module) -> Vec<Arrays> {
+        let mut values = Values(Vec::new());
+        module.visit(&mut values);
+        let with_moments = |(number, value)| match self.states.get(number) {
+            Some(Some(AdamWState { momentum })) => {
+                [value, numbers(momentum.moment_1.clone()), numbers(momentum.moment_2.clone())]
+            }
+            _ => [value, Vec::new(), Vec::new()],
+        };
+        values.0.into_iter().enumerate().map(with_moments).collect()
+    }
+
+    /// Puts back the state after `steps` steps. None unless the arrays fit the module.
+    pub fn restore<M: Module>(&mut self, module: M, arrays: &[Arrays], steps: usize) -> Option<M> {
+        let own = self.arrays(&module);
+        let fits = |(own, [value, first, second]): (&Arrays, &Arrays)| {
+            value.len() == own[0].len() && first.len() == second.len() && [0, value.len()].contains(&first.len())
+        };
+        if own.len() != arrays.len() || !own.iter().zip(arrays).all(fits) {
+            return None;
+        }
+        self.states.clear();
+        let change = |number: usize, old: Tensor<2>, _| {
+            let tensor = |values: &Vec<f32>| Tensor::from_data(TensorData::new(values.clone(), old.dims()), &old.device());
+            let [value, first, second] = &arrays[number];
+            let momentum = (!first.is_empty()).then(|| AdaptiveMomentumState::new(steps, tensor(first), tensor(second)));
+            self.states.push(momentum.map(AdamWState::new));
+            tensor(value)
+        };
+        Some(module.map(&mut Replace { gradients: None, change, number: 0 }))
+    }
+}
