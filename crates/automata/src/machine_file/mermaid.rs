@@ -5,6 +5,8 @@ use std::fmt::Write;
 use crate::picture::bundles;
 use crate::{ACCEPT, Kind, Machine};
 
+const LABEL_COLUMNS: usize = 60;
+
 pub fn write(machine: &Machine) -> String {
     let mut text =
         format!("flowchart LR\n  start[\" \"] --> s{}\n  style start fill:none,stroke:none\n", machine.start().index());
@@ -19,7 +21,7 @@ pub fn write(machine: &Machine) -> String {
         };
     }
     for bundle in bundles(machine) {
-        let label: Vec<_> = bundle.lines(machine).iter().map(|line| escaped(line)).collect();
+        let label: Vec<_> = bundle.lines(machine, LABEL_COLUMNS).iter().map(|line| escaped(&line.text())).collect();
         let arrow = if bundle.is_guess { "-.->" } else { "-->" };
         let _ = writeln!(text, "  s{} {arrow}|\"{}\"| s{}", bundle.from.index(), label.join("<br>"), bundle.to.index());
     }

@@ -7,9 +7,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::{Kind, Machine, StateId};
 
-/// A list of inputs goes on to a new line past this many columns.
-const LINE_WIDTH: usize = 28;
-
 /// The arcs between two states, either all guesses or none.
 pub struct Bundle {
     pub from: StateId,
@@ -27,35 +24,62 @@ pub fn bundles(machine: &Machine) -> Vec<Bundle> {
     inputs.into_iter().map(|((from, to, is_guess), inputs)| Bundle { from, to, is_guess, inputs }).collect()
 }
 
+/// A line of a label. Its two parts have their own colours.
+#[derive(Clone, Default)]
+pub struct Line {
+    pub inputs: String,
+    pub output: String,
+}
+
+impl Line {
+    pub fn text(&self) -> String {
+        [&*self.inputs, &self.output].concat()
+    }
+}
+
 impl Bundle {
-    /// The label, line by line. In a Mealy machine, inputs with the same output share it.
-    pub fn lines(&self, machine: &Machine) -> Vec<String> {
+    /// The label, in lines of about `width` columns. In a Mealy machine, inputs with the same output share it.
+    pub fn lines(&self, machine: &Machine, width: usize) -> Vec<Line> {
         let signature = machine.signature();
         let mut groups: BTreeMap<Option<Symbol>, Vec<String>> = BTreeMap::new();
         for &input in &self.inputs {
             let output = machine.arc_output(self.from, input).filter(|_| machine.kind() == Kind::Mealy);
-            groups.entry(output).or_default().push(legible(signature.inputs().name(input)));
+            groups.entry(output).or_default().push(legible(signature.inputs().name(input)) + ", ");
         }
         let mut lines = Vec::new();
-        for (output, names) in groups {
-            let mut line = String::new();
-            for name in names {
-                if !line.is_empty() && line.width() + name.width() > LINE_WIDTH {
-                    lines.push(std::mem::take(&mut line) + ",");
-                }
-                line.extend([if line.is_empty() { "" } else { ", " }, &name]);
+        for (output, mut names) in groups {
+            if let Some(last) = names.last_mut() {
+                last.truncate(last.len() - 2);
             }
-            if let Some(output) = output {
-                let output = legible(signature.outputs().name(output));
-                if line.width() + output.width() > LINE_WIDTH + 8 {
-                    lines.push(std::mem::take(&mut line));
+            let inputs = filled(names.iter().map(String::as_str), width);
+            lines.extend(inputs.into_iter().map(|inputs| Line { inputs, ..Line::default() }));
+            let Some(output) = output else { continue };
+            let output = format!("/ {}", legible(signature.outputs().name(output)));
+            match lines.last_mut().filter(|line| line.inputs.width() + output.width() < width) {
+                Some(line) => (line.inputs, line.output) = (format!("{} ", line.inputs), output),
+                None => {
+                    let pieces = filled(output.split_inclusive([' ', '|']), width);
+                    lines.extend(pieces.into_iter().map(|output| Line { output, ..Line::default() }));
                 }
-                line = format!("{line} / {output}").trim_start().to_owned();
             }
-            lines.push(line);
         }
         lines
     }
+}
+
+/// The pieces, joined into lines that pass `width` only where one piece does.
+fn filled<'a>(pieces: impl Iterator<Item = &'a str>, width: usize) -> Vec<String> {
+    let mut lines: Vec<(String, usize)> = Vec::new();
+    for piece in pieces {
+        match lines.last_mut().filter(|(_, used)| *used <= 2 || used + piece.trim_end().width() <= width) {
+            Some((line, used)) => {
+                line.push_str(piece);
+                *used += piece.width();
+            }
+            None => lines.push((piece.to_owned(), piece.width())),
+        }
+    }
+    lines.into_iter().map(|(line, _)| line.trim_end().to_owned()).collect()
 }
 
 /// A name as it is, or in quotes if it could not be seen or would be taken for a list.

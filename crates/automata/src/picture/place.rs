@@ -2,7 +2,7 @@
 
 use super::grid::{Cell, Grid, Role};
 
-const SWEEPS: usize = 120;
+const SWEEPS: usize = 300;
 
 /// A column's middle, and half its width.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,11 @@ pub fn set_heights(grid: &mut Grid) {
 
 /// Where a cell's neighbours pull it, and how hard.
 fn wish(cells: &[Cell], cell: &Cell) -> (f64, f64) {
-    let pull = |other: &Cell| if cell.role == Role::State || other.role == Role::State { 1.0 } else { 3.0 };
+    // Between states, a small step pulls harder than a large one, which leaves few steps and long level runs.
+    let pull = |other: &Cell| match (cell.role, other.role) {
+        (Role::State, _) | (_, Role::State) => 1.0,
+        _ => 1.5 + 40.0 / (2.0 + (other.y - cell.y).abs()),
+    };
     let neighbours = cell.neighbours.iter().flatten().map(|&other| &cells[other]);
     let (sum, weight) =
         neighbours.fold((0.0, 0.01), |(sum, weight), other| (sum + pull(other) * other.y, weight + pull(other)));

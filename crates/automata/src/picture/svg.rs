@@ -9,7 +9,7 @@ use base::LimitError;
 use base::limits::Limit;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::bundle::{Bundle, bundles, legible};
+use super::bundle::{Bundle, Line, bundles, legible};
 use super::curve::{Arrow, Outline, Point, Router, tenths};
 use super::grid::{Extent, Grid};
 use super::{order, place};
@@ -23,14 +23,16 @@ const ARROWS: Limit = Limit::new(3000, "arrows in a picture", REMEDY);
 const FONT: &str = r#"font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="12" text-anchor="middle""#;
 const CHARACTER_WIDTH: f64 = 7.25;
 const LINE_HEIGHT: f64 = 14.0;
+const LABEL_COLUMNS: usize = 32;
 /// Longer text is cut short in the picture, and whole in its tooltip.
 const MOST_COLUMNS: usize = 64;
-const MOST_LINES: usize = 16;
+const MOST_LINES: usize = 30;
 const LOOP_HEIGHT: f64 = 25.0;
 const START_ARROW: f64 = 28.0;
 const MARGIN: f64 = 14.0;
 const INK: &str = "#27313f";
 const ARC: &str = "#566273";
+const OUTPUT: &str = "#1c5cb8";
 const GUESS: &str = "#b4691b";
 const FILLS: [&str; 8] = ["#eef1f6", "#cfeedd", "#fde5c4", "#d5e5fb", "#f9d9e2", "#e6dcf7", "#f5f1bd", "#cbeef1"];
 
@@ -42,36 +44,47 @@ pub fn escape_markup(text: &str) -> String {
 
 /// Lines of text, as many and as long as a picture has room for.
 struct Label {
-    lines: Vec<String>,
-    whole: String,
+    lines: Vec<Line>,
+    tooltip: String,
 }
 
 impl Label {
-    fn new(mut lines: Vec<String>) -> Self {
-        let whole = lines.join("\n");
+    fn new(mut lines: Vec<Line>, whole: &[Line]) -> Self {
         if lines.len() > MOST_LINES {
-            lines[MOST_LINES - 1] = format!("… {} more lines", lines.len() + 1 - MOST_LINES);
+            lines[MOST_LINES - 1] =
+                Line { inputs: format!("… {} more lines", lines.len() + 1 - MOST_LINES), ..Line::default() };
             lines.truncate(MOST_LINES);
         }
-        for line in lines.iter_mut().filter(|line| line.width() > MOST_COLUMNS) {
+        for part in lines
+            .iter_mut()
+            .flat_map(|line| [&mut line.inputs, &mut line.output])
+            .filter(|part| part.width() > MOST_COLUMNS)
+        {
             let mut width = 0;
             let fits = |character: &char| {
                 width += character.width().unwrap_or(0);
                 width < MOST_COLUMNS
             };
-            *line = line.chars().take_while(fits).chain(['…']).collect();
+            *part = part.chars().take_while(fits).chain(['…']).collect();
         }
-        Self { lines, whole }
+        Self { lines, tooltip: escape_markup(&whole.iter().map(Line::text).collect::<Vec<_>>().join("\n")) }
+    }
+
+    fn of_bundle(machine: &Machine, bundle: &Bundle) -> Self {
+        Self::new(bundle.lines(machine, LABEL_COLUMNS), &bundle.lines(machine, usize::MAX))
     }
 
     fn of_state(machine: &Machine, state: StateId) -> Self {
+        let mut lines = vec![Line { inputs: legible(&machine.state_name(state)), ..Line::default() }];
         let class = machine.state_output(state).filter(|_| machine.kind() == Kind::Moore);
-        let class = class.map(|class| legible(machine.signature().outputs().name(class)));
-        Self::new([legible(&machine.state_name(state))].into_iter().chain(class).collect())
+        lines.extend(
+            class.map(|class| Line { output: legible(machine.signature().outputs().name(class)), ..Line::default() }),
+        );
+        Self::new(lines.clone(), &lines)
     }
 
     fn half_width(&self) -> f64 {
-        self.lines.iter().map(|line| line.width()).max().unwrap_or(0) as f64 * CHARACTER_WIDTH / 2.0
+        self.lines.iter().map(|line| line.text().width()).max().unwrap_or(0) as f64 * CHARACTER_WIDTH / 2.0
     }
 
     fn height(&self) -> f64 {
@@ -89,11 +102,15 @@ impl Label {
             let y = foot.y - self.height() + (row + 1) as f64 * LINE_HEIGHT - 3.0;
             let _ = write!(
                 svg,
-                r#"<text x="{}" y="{}" fill="{colour}">{}</text>"#,
+                r#"<text x="{}" y="{}" fill="{colour}">{}"#,
                 tenths(foot.x),
                 tenths(y),
-                escape_markup(line)
+                escape_markup(&line.inputs)
             );
+            if !line.output.is_empty() {
+                let _ = write!(svg, r#"<tspan fill="{OUTPUT}">{}</tspan>"#, escape_markup(&line.output));
+            }
+            *svg += "</text>";
         }
     }
 }
@@ -103,7 +120,7 @@ pub fn to_svg(machine: &Machine) -> Result<String, LimitError> {
     let bundles = bundles(machine);
     ARROWS.check(bundles.len())?;
     let names: Vec<Label> = machine.transitions().states().map(|state| Label::of_state(machine, state)).collect();
-    let labels: Vec<Label> = bundles.iter().map(|bundle| Label::new(bundle.lines(machine))).collect();
+    let labels: Vec<Label> = bundles.iter().map(|bundle| Label::of_bundle(machine, bundle)).collect();
     let outlines: Vec<Outline> = names.iter().map(Label::outline).collect();
     let label_extent =
         |label: &Label| Extent { half_width: label.half_width() + 2.0, above: label.height() + 2.0, below: 0.0 };
@@ -171,7 +188,7 @@ fn draw_bundle(svg: &mut String, bundle: &Bundle, label: &Label, route: &[usize]
     let inputs: Vec<String> = bundle.inputs.iter().map(|input| input.index().to_string()).collect();
     let (class, note) = if bundle.is_guess { ("arc guess", "\n(a guess: no example takes it)") } else { ("arc", "") };
     let _ = write!(svg, r#"<g class="{class}" data-from="{from}" data-to="{to}" data-inputs="{}">"#, inputs.join(" "));
-    let _ = write!(svg, "<title>{}{note}</title>", escape_markup(&label.whole));
+    let _ = write!(svg, "<title>{}{note}</title>", label.tooltip);
     let (centre, down) = (router.centre(from), Point { x: 0.0, y: 1.0 });
     let (arrow, foot) = match route.get(1) {
         Some(&cell) => (router.arrow(route), router.centre(cell).moved(down, -2.0)),
@@ -189,12 +206,7 @@ fn draw_state(svg: &mut String, machine: &Machine, state: StateId, name: &Label,
     let fill = FILLS[machine.state_output(state).map_or(0, |output| output.index() % FILLS.len())];
     let accepts = machine.kind() == Kind::Dfa && machine.state_output(state) == Some(ACCEPT);
     let class = if accepts { "state accepting" } else { "state" };
-    let _ = write!(
-        svg,
-        r#"<g class="{class}" data-state="{}"><title>{}</title>"#,
-        state.index(),
-        escape_markup(&name.whole)
-    );
+    let _ = write!(svg, r#"<g class="{class}" data-state="{}"><title>{}</title>"#, state.index(), name.tooltip);
     for inset in [0.0, 3.5].into_iter().take(1 + usize::from(accepts)) {
         let (half_width, radius) = (name.outline().half_width - inset, name.outline().radius - inset);
         let [x, y, width, height, radius] =
