@@ -22,11 +22,14 @@ pub struct Settings {
     pub max_clusters: usize,
     /// The most state vectors to cluster. From a larger sample, this many are picked.
     pub max_points: usize,
+    /// Whether a step that lands farther than the cluster distance from every centre founds a cluster there. That
+    /// finds states which the sample never reaches. Table 2 does not do it.
+    pub explore: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { cluster_distance: 0.6, max_clusters: 256, max_points: 16_384 }
+        Self { cluster_distance: 0.6, max_clusters: 256, max_points: 16_384, explore: false }
     }
 }
 
@@ -48,7 +51,7 @@ pub struct Cluster {
     pub centre: Vec<f64>,
     /// Their standard deviation in each dimension.
     pub deviation: Vec<f64>,
-    /// Their share of all the vectors.
+    /// Their share of all the vectors. It is 0 for a cluster that exploring found.
     pub share: f64,
 }
 
@@ -74,6 +77,7 @@ pub struct Extractions<'a, D: ?Sized> {
     clusters: KMeans,
     max_clusters: usize,
     distance: f64,
+    explore: bool,
     finished: bool,
 }
 
@@ -83,7 +87,7 @@ impl<'a, D: Dynamics + ?Sized> Extractions<'a, D> {
     pub fn new(dynamics: &'a D, tree: &'a PrefixTree, settings: &Settings, budget: &'a Budget) -> Self {
         let clusters = KMeans::new(Points::visited(dynamics, tree, settings.max_points.max(1)));
         let (max_clusters, distance) = (settings.max_clusters, settings.cluster_distance);
-        Self { dynamics, tree, budget, clusters, max_clusters, distance, finished: false }
+        Self { dynamics, tree, budget, clusters, max_clusters, distance, explore: settings.explore, finished: false }
     }
 
     /// The distances between vectors computed so far: a count of work that no clock affects.
@@ -92,25 +96,34 @@ impl<'a, D: Dynamics + ?Sized> Extractions<'a, D> {
     }
 
     /// Steps 5 to 7: arcs and outputs come from the centres themselves.
-    fn automaton(&self, centres: &[Vec<f32>]) -> Result<Machine, MachineError> {
-        let signature = self.tree.signature();
-        limits::MACHINE_ARCS.check(centres.len() * signature.inputs().len())?;
-        let nearest = |state: &[f64]| {
+    fn automaton(&self, centres: &mut Vec<Vec<f32>>, reach: f64) -> Result<Machine, MachineError> {
+        let (signature, is_mealy) = (self.tree.signature(), self.tree.signature().kind() == Kind::Mealy);
+        let place = |centres: &mut Vec<Vec<f32>>, state: &[f64]| {
             let state: Vec<f32> = state.iter().map(|&x| x as f32).collect();
             let distances = centres.iter().map(|centre| squared_distance(centre, &state)).enumerate();
-            StateId::new(distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(cluster, _)| cluster))
+            let (nearest, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+            let is_new = self.explore && f64::from(distance) > reach * reach && centres.len() < self.max_clusters;
+            if is_new && !self.budget.is_spent() {
+                centres.push(state);
+                return StateId::new(centres.len() - 1);
+            }
+            StateId::new(nearest)
         };
-        let states: Vec<Vec<f64>> = centres.iter().map(|centre| widened(centre)).collect();
-        let (mut next, mut outputs) = (self.dynamics.initial_state(), Vec::new());
-        let start = nearest(&next);
-        let transitions = Transitions::from_fn(states.len(), signature.inputs().len(), |state, symbol| {
-            self.dynamics.step(&states[state.index()], symbol, &mut next);
-            outputs.extend((signature.kind() == Kind::Mealy).then(|| self.dynamics.output(&next)));
-            Some(nearest(&next))
-        });
-        if signature.kind() != Kind::Mealy {
-            outputs.extend(states.iter().map(|state| self.dynamics.output(state)));
+        let (mut next, mut targets, mut outputs) = (self.dynamics.initial_state(), Vec::new(), Vec::new());
+        let start = place(centres, &next);
+        let mut done = 0;
+        while let Some(state) = centres.get(done).map(|centre| widened(centre)) {
+            done += 1;
+            limits::MACHINE_ARCS.check(done * signature.inputs().len())?;
+            outputs.extend((!is_mealy).then(|| self.dynamics.output(&state)));
+            for symbol in signature.inputs().symbols() {
+                self.dynamics.step(&state, symbol, &mut next);
+                outputs.extend(is_mealy.then(|| self.dynamics.output(&next)));
+                targets.push(place(centres, &next));
+            }
         }
+        let mut targets = targets.into_iter();
+        let transitions = Transitions::from_fn(done, signature.inputs().len(), |_, _| targets.next());
         Machine::new(signature.clone(), transitions.starting_at(start), outputs)
     }
 }
@@ -123,7 +136,7 @@ impl<D: Dynamics + ?Sized> Iterator for Extractions<'_, D> {
             return None;
         }
         let cluster_distance = self.distance;
-        let (centres, owners) = loop {
+        let (mut centres, owners) = loop {
             let before = (self.clusters.centres.clone(), self.clusters.owners.clone());
             self.finished = before.0.len() >= self.max_clusters || self.budget.is_spent() || !self.clusters.grow();
             self.distance = self.distance.min(self.clusters.separation());
@@ -131,10 +144,10 @@ impl<D: Dynamics + ?Sized> Iterator for Extractions<'_, D> {
                 break before;
             }
         };
-        let clusters = describe(&self.clusters.points, &centres, &owners);
-        let build =
-            |unminimised| Extraction { machine: minimise(&unminimised), unminimised, clusters, cluster_distance };
-        Some(self.automaton(&centres).map(build))
+        Some(self.automaton(&mut centres, cluster_distance).map(|unminimised| {
+            let clusters = describe(&self.clusters.points, &centres, &owners);
+            Extraction { machine: minimise(&unminimised), unminimised, clusters, cluster_distance }
+        }))
     }
 }
 
@@ -226,6 +239,17 @@ mod tests {
             assert_eq!((found.clusters.len(), found.cluster_distance), (target.state_count(), 0.6));
             assert_eq!(shortest_difference(&found.machine, &target).unwrap(), None);
         }
+    }
+
+    #[test]
+    fn exploring_finds_the_states_that_the_sample_misses() {
+        let target = tomita::language(7).unwrap();
+        let found = |explore| {
+            let settings = Settings { explore, ..Settings::default() };
+            extract(&Line(target.clone(), 1.0), &tree_of(&target, 1), &settings, &Budget::unlimited()).unwrap().machine
+        };
+        assert_ne!(found(false), minimise(&target));
+        assert_eq!(found(true), minimise(&target));
     }
 
     #[test]

@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use automata::{Learner, LearnerError, Machine, Noise, Round, Standing, Task};
+use automata::{Learner, LearnerError, Machine, Round, Standing, Task};
 use base::Budget;
 use burn::tensor::Device;
 use extract::Cluster;
 use neural::Backend;
 use rayon::prelude::*;
 
+use crate::train::TINY_SAMPLE;
 use crate::{Curves, Distilled, Network, Settings, SetupError, Trained, Trainer, distil};
 
 /// The most starts whose machines a round returns.
@@ -63,7 +64,8 @@ impl NetworkLearner {
             let distilled = (number == 0 || !budget.is_spent())
                 .then(|| distil(&start.network, task, self.settings.cluster_distance, budget))?;
             let (score, (cost, penalty)) = (distilled.as_ref().ok().map(|it| it.score), start.curves.last());
-            let (neurons, states, mistakes) = (start.network.neurons(), score.map(|it| it.states), score.map(|it| it.mistakes));
+            let (neurons, states, mistakes) =
+                (start.network.neurons(), score.map(|it| it.states), score.map(|it| it.mistakes));
             tracing::debug!(neurons, cost, penalty, states, mistakes, "start {number}");
             Some(distilled.map(|distilled| (distilled, start)))
         };
@@ -98,7 +100,7 @@ impl Learner for NetworkLearner {
         ranked.dedup_by(|later, earlier| later.0.extraction.machine == earlier.0.extraction.machine);
         ranked.truncate(RETURNED);
 
-        let prunes = self.settings.prune && task.scorer.noise() != Noise::Rate(0.0);
+        let prunes = self.settings.prune && task.tree.observations() >= TINY_SAMPLE;
         let prune = |(distilled, _): &(Distilled, Trained)| {
             prunes.then(|| extract::prune(&distilled.extraction.machine, task, &budget)).transpose()
         };
@@ -107,7 +109,8 @@ impl Learner for NetworkLearner {
         for ((Distilled { extraction, .. }, Trained { network, curves }), pruned) in ranked.into_iter().zip(pruned) {
             let witness = Witness::new(network, curves, extraction.clusters);
             work += pruned.as_ref().map_or(0, |pruned| pruned.work);
-            smaller.extend(pruned.filter(|it| it.machine != extraction.machine).map(|it| (it.machine, witness.clone())));
+            smaller
+                .extend(pruned.filter(|it| it.machine != extraction.machine).map(|it| (it.machine, witness.clone())));
             found.push((extraction.machine, witness));
         }
         // Machines that are a network's own come first, and so win ties.

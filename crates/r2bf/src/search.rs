@@ -116,7 +116,10 @@ impl<'a> NetworkSearch<'a> {
                 return Err(file.error("its best network has other symbols than the sample"));
             }
             let distilled = distil(&network, &self.task, self.learner.settings.cluster_distance, &Budget::unlimited());
-            Ok((distilled.map_err(|error| file.error(error))?, Trained { network, curves: Curves::restored(BEST, &file)? }))
+            Ok((
+                distilled.map_err(|error| file.error(error))?,
+                Trained { network, curves: Curves::restored(BEST, &file)? },
+            ))
         });
         Ok(Self { cohorts, rounds, last_gain: last_gain.min(rounds), best: best.transpose()?, ..self })
     }

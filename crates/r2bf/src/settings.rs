@@ -70,9 +70,9 @@ pub struct Settings {
     pub incremental: bool,
     /// What each hinted arc adds to a starting weight.
     pub hint_strength: f64,
-    /// d_c, the first cluster distance that extraction tries. Without it, the largest that there is.
+    /// d_c, the first cluster distance that extraction tries. Without it, 0.6 and then every distance.
     pub cluster_distance: Option<f64>,
-    /// Whether extracted machines lose the states that do not pay for themselves. Not done to a clean sample.
+    /// Whether extracted machines lose the states that do not pay for themselves. Not done under 100 labels.
     pub prune: bool,
     /// Whether the fused operation is used where it applies, and not plain tensor operations.
     pub fused: bool,

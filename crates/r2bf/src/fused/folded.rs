@@ -56,7 +56,9 @@ impl Folded {
         for own in own.clone() {
             self.sum.iter_mut().zip(own).for_each(|(sum, weight)| *sum += weight);
         }
-        for (own, (matrix, mirror)) in own.zip(forward.chunks_exact_mut(square).zip(transposed.chunks_exact_mut(square))) {
+        for (own, (matrix, mirror)) in
+            own.zip(forward.chunks_exact_mut(square).zip(transposed.chunks_exact_mut(square)))
+        {
             let (matrix, mirror) = (matrix.as_flattened_mut(), mirror.as_flattened_mut());
             let rows = own.chunks_exact(neurons).zip(self.sum.chunks_exact(neurons));
             for (from, ((own, sum), folded)) in rows.zip(matrix.chunks_exact_mut(padded)).enumerate() {

@@ -230,7 +230,8 @@ fn backward<S: Simd, const R: usize, const V: usize>(
             for vector in 0..width {
                 let state = load(simd, &states[vector]);
                 let by_feature = load(simd, &features[vector]) * (state - centre) * slope;
-                let mut by_state = load(simd, &pull[vector]).mul_add(by_cost, load(simd, &signals[vector]) * by_feature);
+                let mut by_state =
+                    load(simd, &pull[vector]).mul_add(by_cost, load(simd, &signals[vector]) * by_feature);
                 if by_penalty != 0.0 {
                     let inside = state.simd_gt(low) & state.simd_lt(high);
                     by_state += inside.select(state.mul_add(-2.0, low + high) * weight, zero);

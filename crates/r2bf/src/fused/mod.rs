@@ -27,7 +27,6 @@ pub(crate) fn padded(neurons: usize) -> usize {
     neurons.next_multiple_of(rows::LANES)
 }
 
-
 /// V for each start, as `[starts, 1]`, and its terms. `weights` must be `f32`, on `flex` or `ndarray`.
 pub(crate) fn index(weights: Tensor<2>, problem: Problem, workspace: &mut Workspace) -> (Tensor<2>, Vec<Terms>) {
     let mut pass = Pass { problem, workspace, terms: Vec::new(), gradient: Vec::new() };

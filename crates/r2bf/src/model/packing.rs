@@ -54,7 +54,8 @@ impl R2bf {
     /// Each start as a network. One whose weights are no longer finite gives an error.
     pub fn networks(&self, signature: &Signature) -> Vec<Result<Network, NetworkError>> {
         let (layout, (input, state)) = (&self.layout, self.layout.centre_lengths());
-        let [shifts, widenings] = [&self.centre_shifts, &self.log_widenings].map(|it| Some(numbers(it.as_ref()?.val())));
+        let [shifts, widenings] =
+            [&self.centre_shifts, &self.log_widenings].map(|it| Some(numbers(it.as_ref()?.val())));
         let network = |(start, row)| {
             unpack_with(layout, signature, row, |number, unit| {
                 let (symbol, at) = (number / layout.patterns(), start * layout.units() + number);

@@ -94,8 +94,8 @@ fn cost(activations: Tensor<3>, batch: &Batch, cost: Cost) -> Tensor<2> {
     let each = match cost {
         Cost::ThresholdLms => {
             let values = sigmoid(activations);
-            let excess = (values.clone() - TARGETS[1]).clamp_max(0.0) * is_high
-                + (values - TARGETS[0]).clamp_min(0.0) * is_low;
+            let excess =
+                (values.clone() - TARGETS[1]).clamp_max(0.0) * is_high + (values - TARGETS[0]).clamp_min(0.0) * is_low;
             excess.square().sum_dim(2)
         }
         Cost::CrossEntropy { flip_rate } => {

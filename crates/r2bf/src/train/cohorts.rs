@@ -27,7 +27,13 @@ pub(crate) struct Cohorts {
 #[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Positions(Vec<Progress>);
 
-fn index(net: &R2bf, recipe: &Recipe, batch: &Batch, goal: &Objective, memory: &mut Workspace) -> (Tensor<2>, Vec<Terms>) {
+fn index(
+    net: &R2bf,
+    recipe: &Recipe,
+    batch: &Batch,
+    goal: &Objective,
+    memory: &mut Workspace,
+) -> (Tensor<2>, Vec<Terms>) {
     if recipe.is_fused {
         return fused::index(net.weights.val(), Problem { layout: &net.layout, batch, objective: goal }, memory);
     }
@@ -73,7 +79,8 @@ impl Cohorts {
     /// Every start as it stands, less those that diverged. Cohorts that have had no step count only if all are so.
     pub fn trained(&self, tree: &PrefixTree) -> Vec<Trained> {
         let begun = self.descents.iter().enumerate().filter(|(_, it)| !it.progress.curves.is_empty());
-        let chosen: Vec<_> = if begun.clone().next().is_some() { begun.collect() } else { vec![(0, &self.descents[0])] };
+        let chosen: Vec<_> =
+            if begun.clone().next().is_some() { begun.collect() } else { vec![(0, &self.descents[0])] };
         let mut trained = Vec::new();
         for (cohort, descent) in chosen {
             for (member, network) in descent.module().networks(tree.signature()).into_iter().enumerate() {

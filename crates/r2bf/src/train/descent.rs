@@ -101,11 +101,20 @@ impl<M: Module> Descent<M> {
             order.extend(ends);
         } else {
             let mut rng = seeded(self.seed, &[0, self.progress.epoch as u64]);
-            order.extend(index::sample(&mut rng, ends.len(), ends.len().min(recipe.epoch_size)).iter().map(|at| ends[at]));
+            order.extend(
+                index::sample(&mut rng, ends.len(), ends.len().min(recipe.epoch_size)).iter().map(|at| ends[at]),
+            );
         }
     }
 
-    fn step(&mut self, recipe: &Recipe, batch: &Batch, goal: &Objective, rate: f64, memory: &mut Workspace) -> Vec<Terms> {
+    fn step(
+        &mut self,
+        recipe: &Recipe,
+        batch: &Batch,
+        goal: &Objective,
+        rate: f64,
+        memory: &mut Workspace,
+    ) -> Vec<Terms> {
         let (index, terms) = (self.index)(self.module(), recipe, batch, goal, memory);
         let gradients = index.backward();
         self.module = self.module.take().map(|module| self.optimiser.step(module, gradients, rate));

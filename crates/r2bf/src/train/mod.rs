@@ -4,6 +4,8 @@ mod cohorts;
 mod descent;
 mod optimiser;
 mod recipe;
+#[cfg(test)]
+mod tests;
 
 use automata::{LearnerError, Noise, PrefixTree, Task};
 use base::{Budget, FileError, LimitError, SettingError};
@@ -14,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use cohorts::{Cohorts, Positions};
 use descent::{Descent, Index};
 use recipe::Recipe;
+pub(crate) use recipe::TINY_SAMPLE;
 
 use crate::model::{End, example_ends, unrolled_index};
 use crate::{Network, Recurrent, Settings};

@@ -92,9 +92,11 @@ impl Optimiser {
         }
         self.states.clear();
         let change = |number: usize, old: Tensor<2>, _| {
-            let tensor = |values: &Vec<f32>| Tensor::from_data(TensorData::new(values.clone(), old.dims()), &old.device());
+            let tensor =
+                |values: &Vec<f32>| Tensor::from_data(TensorData::new(values.clone(), old.dims()), &old.device());
             let [value, first, second] = &arrays[number];
-            let momentum = (!first.is_empty()).then(|| AdaptiveMomentumState::new(steps, tensor(first), tensor(second)));
+            let momentum =
+                (!first.is_empty()).then(|| AdaptiveMomentumState::new(steps, tensor(first), tensor(second)));
             self.states.push(momentum.map(AdamWState::new));
             tensor(value)
         };

@@ -21,7 +21,7 @@ const STEP_NUMBERS: Limit = Limit::new(
 /// Batches are cut short rather than hold more numbers than this.
 const BATCH_NUMBERS: usize = 8 << 20;
 /// Below this many labels, a clean sample is trained the paper's way.
-const TINY_SAMPLE: usize = 100;
+pub(crate) const TINY_SAMPLE: usize = 100;
 /// A round has this many cohorts, which threads share out.
 const COHORTS: usize = 4;
 /// The most starts in one module.
