@@ -29,6 +29,11 @@ pub trait Loss: Sync {
     fn at_least(&self, edits: u32) -> u32 {
         edits.min(1)
     }
+
+    /// Whether every wrong output costs exactly 1. The solvers then take shortcuts that hold for no other loss.
+    fn is_zero_one(&self) -> bool {
+        false
+    }
 }
 
 /// 0 for the right string and 1 for any other. Linear time.
@@ -38,6 +43,10 @@ pub struct ZeroOne;
 impl Loss for ZeroOne {
     fn between(&self, predicted: &[Symbol], expected: &[Symbol]) -> u32 {
         u32::from(predicted != expected)
+    }
+
+    fn is_zero_one(&self) -> bool {
+        true
     }
 }
 
@@ -49,7 +58,11 @@ pub struct Levenshtein;
 
 impl Loss for Levenshtein {
     fn between(&self, predicted: &[Symbol], expected: &[Symbol]) -> u32 {
-        strsim::generic_levenshtein(&predicted.to_vec(), &expected.to_vec()) as u32
+        let head = predicted.iter().zip(expected).take_while(|(a, b)| a == b).count();
+        let rests = [&predicted[head..], &expected[head..]];
+        let tail = rests[0].iter().rev().zip(rests[1].iter().rev()).take_while(|(a, b)| a == b).count();
+        let [first, second] = rests.map(|rest| rest[..rest.len() - tail].to_vec());
+        strsim::generic_levenshtein(&first, &second) as u32
     }
 
     fn at_least(&self, edits: u32) -> u32 {

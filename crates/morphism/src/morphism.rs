@@ -142,8 +142,13 @@ impl Morphism {
 
     /// The output for a written input, as names.
     pub fn translate(&self, input: &str) -> Result<Vec<&str>, NoRule> {
+        self.translate_names(self.split.tokens(input))
+    }
+
+    /// The output for an input that is already divided into symbols, as names.
+    pub fn translate_names<'a>(&self, input: impl IntoIterator<Item = &'a str>) -> Result<Vec<&str>, NoRule> {
         let known = |name: &str| self.inputs.get(name).ok_or_else(|| NoRule::Symbol(name.to_owned()));
-        let input: Vec<Symbol> = self.split.tokens(input).map(known).collect::<Result<_, _>>()?;
+        let input: Vec<Symbol> = input.into_iter().map(known).collect::<Result<_, _>>()?;
         Ok(self.output_names(&self.apply(&input)?))
     }
 

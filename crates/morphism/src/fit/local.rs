@@ -1,0 +1,235 @@
+//! Greedy construction, then iterated local search. A move changes one image, and rescores only that window's pairs.
+//!
+//! At a local optimum, a kick forces one wrong pair right. The search descends again, and goes back if that is worse.
+
+use std::collections::VecDeque;
+
+use base::{Budget, SeededRng, Symbol, seeded};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
+
+use super::counts;
+use crate::Loss;
+use crate::class::Image;
+use crate::problem::Problem;
+
+/// The images tried for a window from each source: the alignments, and the pairs that one change would mend.
+const CANDIDATES: usize = 4;
+/// Kicks in a row that may fail, and as many again for each window.
+const PATIENCE: usize = 100;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// Kicks end after about this many symbols have been compared.
+    pub work: usize,
+    /// A loss at which to stop.
+    pub enough: u64,
+    pub seed: u64,
+}
+
+impl Effort {
+    /// One descent.
+    pub const GUESS: Self = Self { work: 0, enough: 0, seed: 0 };
+}
+
+pub(crate) struct Solution {
+    pub images: Vec<Image>,
+    pub loss: u64,
+    /// For each window, how often alignments give it other images than its commonest.
+    pub doubts: Vec<f64>,
+}
+
+pub(crate) fn search(problem: &Problem, loss: &dyn Loss, effort: Effort, budget: &Budget) -> Solution {
+    let ranked = counts::estimate(problem, budget);
+    let mut climb = Climb::new(problem, loss, &ranked);
+    (0..problem.windows()).for_each(|window| climb.enqueue(window));
+    climb.descend(budget);
+
+    let (rng, mut failures, last_work) = (&mut seeded(effort.seed, &[]), 0, climb.work + effort.work);
+    while climb.total > effort.enough
+        && climb.work < last_work
+        && failures < PATIENCE * (1 + problem.windows())
+        && !budget.is_spent()
+    {
+        let before = climb.total;
+        climb.log.clear();
+        climb.kick(rng);
+        climb.descend(budget);
+        if climb.total > before {
+            climb.go_back();
+        }
+        failures = if climb.total < before { 0 } else { failures + 1 };
+    }
+    let doubts = ranked.iter().map(|images| images.iter().skip(1).map(|(_, count)| count).sum()).collect();
+    Solution { images: climb.images, loss: climb.total, doubts }
+}
+
+struct Climb<'a> {
+    problem: &'a Problem,
+    loss: &'a dyn Loss,
+    ranked: &'a [Vec<(Image, f64)>],
+    images: Vec<Image>,
+    losses: Vec<u32>,
+    total: u64,
+    /// The windows that may have a better image.
+    queue: VecDeque<usize>,
+    is_queued: Vec<bool>,
+    /// The windows changed since the last kick, with their former images.
+    log: Vec<(usize, Image)>,
+    predicted: Vec<Symbol>,
+    work: usize,
+}
+
+impl<'a> Climb<'a> {
+    /// Starts with each window's commonest image.
+    fn new(problem: &'a Problem, loss: &'a dyn Loss, ranked: &'a [Vec<(Image, f64)>]) -> Self {
+        let any = problem.class.images(problem.symbols).next().unwrap_or(Image::EMPTY);
+        let mut climb = Self {
+            problem,
+            loss,
+            ranked,
+            images: ranked.iter().map(|images| images.first().map_or(any, |&(image, _)| image)).collect(),
+            losses: Vec::new(),
+            total: 0,
+            queue: VecDeque::new(),
+            is_queued: vec![false; problem.windows()],
+            log: Vec::new(),
+            predicted: Vec::new(),
+            work: 0,
+        };
+        climb.losses = problem.pairs().map(|pair| climb.loss_of(pair)).collect();
+        climb.total = climb.losses.iter().zip(&problem.weights).map(|(&loss, weight)| u64::from(loss) * weight).sum();
+        climb
+    }
+
+    fn loss_of(&mut self, pair: usize) -> u32 {
+        let problem = self.problem;
+        if self.loss.is_zero_one() {
+            self.work += 4 + problem.inputs[pair].len();
+            return u32::from(!problem.holds(pair, |window| self.images[window]));
+        }
+        self.work += 16 + problem.edit_cells(pair) / 2;
+        self.loss.between(problem.predict(pair, &self.images, &mut self.predicted), &problem.outputs[pair])
+    }
+
+    fn enqueue(&mut self, window: usize) {
+        if !std::mem::replace(&mut self.is_queued[window], true) {
+            self.queue.push_back(window);
+        }
+    }
+
+    fn descend(&mut self, budget: &Budget) {
+        while let Some(window) = self.queue.pop_front() {
+            if let Some(image) = (!budget.is_spent()).then(|| self.better_image(window, budget)).flatten() {
+                self.set(window, image);
+            }
+            self.is_queued[window] = false;
+        }
+    }
+
+    fn set(&mut self, window: usize, image: Image) {
+        let problem = self.problem;
+        self.log.push((window, std::mem::replace(&mut self.images[window], image)));
+        for pair in problem.pairs_with(window) {
+            let (new, weight) = (self.loss_of(pair), problem.weights[pair]);
+            let old = std::mem::replace(&mut self.losses[pair], new);
+            self.total = self.total + weight * u64::from(new) - weight * u64::from(old);
+            if old + new > 0 {
+                problem.windows_of(pair).for_each(|neighbour| self.enqueue(neighbour));
+            }
+        }
+    }
+
+    fn go_back(&mut self) {
+        for (window, image) in std::mem::take(&mut self.log).into_iter().rev() {
+            self.set(window, image);
+        }
+        self.queue.drain(..).for_each(|window| self.is_queued[window] = false);
+    }
+
+    fn better_image(&mut self, window: usize, budget: &Budget) -> Option<Image> {
+        let (problem, current) = (self.problem, self.images[window]);
+        let (mut votes, mut right, mut least) = (FxHashMap::<Image, u64>::default(), 0, 0);
+        for pair in problem.pairs_with(window) {
+            let weight = problem.weights[pair];
+            self.work += 4 + problem.inputs[pair].len();
+            least += weight * u64::from(self.losses[pair]);
+            if self.losses[pair] == 0 {
+                right += weight;
+            } else if let Some(image) = self.repair(pair, window) {
+                *votes.entry(image).or_default() += weight;
+            }
+        }
+        let mut votes: Vec<(Image, u64)> = votes.into_iter().collect();
+        votes.sort_unstable_by_key(|&(image, weight)| (std::cmp::Reverse(weight), image));
+        // A pair holds with at most one image of the window, so under this loss the votes are the whole answer.
+        if self.loss.is_zero_one() || least == 0 {
+            return votes.first().filter(|&&(_, mended)| mended > right).map(|&(image, _)| image);
+        }
+        let mending = votes.iter().map(|&(image, _)| image).take(CANDIDATES);
+        let aligned = self.ranked[window].iter().map(|&(image, _)| image).take(CANDIDATES);
+        let mut candidates: Vec<Image> = mending.chain(aligned).collect();
+        candidates.extend(problem.class.deletes().then_some(Image::EMPTY));
+        candidates.sort_unstable();
+        candidates.dedup();
+        let mut best = None;
+        for image in candidates.into_iter().filter(|&image| image != current && !budget.is_spent()) {
+            self.images[window] = image;
+            let add = |sum: u64, pair: usize| {
+                Some(sum + problem.weights[pair] * u64::from(self.loss_of(pair))).filter(|&sum| sum < least)
+            };
+            if let Some(sum) = problem.pairs_with(window).try_fold(0, add) {
+                (best, least) = (Some(image), sum);
+            }
+        }
+        self.images[window] = current;
+        best
+    }
+
+    /// The image of `window` that makes `pair` hold, if there is one. The lengths leave only one to try.
+    fn repair(&self, pair: usize, window: usize) -> Option<Image> {
+        let (problem, output) = (self.problem, &self.problem.outputs[pair]);
+        let (mut occurrences, mut others, mut before) = (0, 0, 0);
+        for own in problem.windows_of(pair) {
+            if own == window {
+                before = if occurrences == 0 { others } else { before };
+                occurrences += 1;
+            } else {
+                others += self.images[own].len();
+            }
+        }
+        let length = output.len().checked_sub(others)? / occurrences;
+        let image = problem.class.lengths().contains(&length).then(|| Image::of(&output[before..before + length]))?;
+        problem.holds(pair, |own| if own == window { image } else { self.images[own] }).then_some(image)
+    }
+
+    /// Gives the windows of one wrong pair the images of a random alignment, which keeps what it can of theirs.
+    fn kick(&mut self, rng: &mut SeededRng) {
+        let (problem, first) = (self.problem, rng.random_range(0..self.losses.len()));
+        let Some(pair) = (first..self.losses.len()).chain(0..first).find(|&pair| self.losses[pair] > 0) else { return };
+        let (output, mut changes) = (&problem.outputs[pair], Vec::new());
+        self.work += 50 + pair.abs_diff(first) / 8;
+        if let Some(band) = problem.band(pair) {
+            let mut place = 0;
+            for (step, window) in problem.windows_of(pair).enumerate() {
+                let lengths = problem.class.lengths().filter(|length| band.row(step + 1).contains(&(place + length)));
+                let images: Vec<Image> = lengths.map(|length| Image::of(&output[place..place + length])).collect();
+                let kept = images.iter().find(|&&image| image == self.images[window] && rng.random_bool(0.8));
+                let Some(&image) = kept.or_else(|| images.choose(rng)) else { break };
+                changes.push((window, image));
+                place += image.len();
+            }
+        } else if let Some(&window) = problem.inputs[pair].choose(rng) {
+            let (length, start) = (rng.random_range(problem.class.lengths()), rng.random_range(0..=output.len()));
+            changes.extend(output.get(start..start + length).map(|image| (window as usize, Image::of(image))));
+        }
+        changes.sort_by_key(|&(window, _)| window);
+        changes.dedup_by_key(|&mut (window, _)| window);
+        changes.retain(|&(window, image)| self.images[window] != image);
+        // The kicked windows go last, or the descent would just undo the kick.
+        changes.iter().for_each(|&(window, _)| self.is_queued[window] = true);
+        changes.iter().for_each(|&(window, image)| self.set(window, image));
+        self.queue.extend(changes.iter().map(|&(window, _)| window));
+    }
+}

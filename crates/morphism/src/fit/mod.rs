@@ -1,0 +1,130 @@
+//! Empirical risk minimisation (Jansche, Problem 1), in its optimisation, evaluation and decision forms.
+//!
+//! With very fine morphisms and the zero-one loss, this is MAX-VFMC.
+
+mod bound;
+mod counts;
+pub(crate) mod exact;
+pub(crate) mod local;
+mod relax;
+
+use std::fmt;
+use std::str::FromStr;
+
+use base::{Budget, SettingError};
+use serde::{Deserialize, Serialize};
+
+use crate::problem::{Problem, to_morphism};
+use crate::{Class, Loss, Morphism, Pairs, SolveError, Width, limits, total_loss};
+
+/// How [`fit`] searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Method {
+    /// Branch and bound, from the result of local search. It may take exponential time.
+    #[default]
+    Exact,
+    /// Greedy construction, then local search.
+    Local,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Exact { "exact" } else { "local" })
+    }
+}
+
+impl FromStr for Method {
+    type Err = SettingError;
+
+    fn from_str(name: &str) -> Result<Self, SettingError> {
+        SettingError::require(matches!(name, "exact" | "local"), "method", name, "exact or local")?;
+        Ok(if name == "exact" { Self::Exact } else { Self::Local })
+    }
+}
+
+/// Which morphisms [`fit`] looks among, and how.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FitSettings {
+    /// How long an image may be.
+    pub class: Class,
+    /// How many symbols a rule sees.
+    pub window: Width,
+    /// How to search.
+    pub method: Method,
+    /// The decision form: stop once it is known whether some morphism has at most this total loss.
+    pub budget: Option<u64>,
+    /// The seed of local search.
+    pub seed: u64,
+}
+
+/// The best morphism found, and what is proved about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fit {
+    /// A rule for each window of the pairs.
+    pub morphism: Morphism,
+    /// Its loss, summed over the pairs.
+    pub total_loss: u64,
+    /// Proved: no morphism of the class has a smaller total loss than this.
+    pub lower_bound: u64,
+}
+
+impl Fit {
+    /// Whether it is proved that no morphism of the class does better.
+    pub fn is_optimal(&self) -> bool {
+        self.total_loss == self.lower_bound
+    }
+
+    /// Whether some morphism of the class has a total loss of at most `budget`, if that is known.
+    pub fn within(&self, budget: u64) -> Option<bool> {
+        (self.total_loss <= budget || self.lower_bound > budget).then_some(self.total_loss <= budget)
+    }
+}
+
+/// Finds a morphism of low total loss, and a bound on the lowest. A spent `budget` gives the best so far.
+pub fn fit(pairs: &Pairs, loss: &dyn Loss, settings: &FitSettings, budget: &Budget) -> Result<Fit, SolveError> {
+    let (problem, windows) = Problem::new(pairs, settings.class, settings.window)?;
+    if problem.symbols == 0 && !problem.class.deletes() && problem.windows() > 0 {
+        return Err(SolveError::NoOutputSymbols);
+    }
+    if !loss.is_zero_one() {
+        limits::EDIT_CELLS.check(problem.pairs().map(|pair| problem.edit_cells(pair)).sum())?;
+    }
+    if settings.method == Method::Exact {
+        bound::check_size(&problem, loss)?;
+    }
+    let mut lower_bound = floor_from_lengths(&problem, loss);
+    let enough = settings.budget.unwrap_or(0).max(lower_bound);
+    let is_refuted = settings.budget.is_some_and(|most| most < lower_bound);
+    let effort = match settings.method {
+        _ if is_refuted => local::Effort::GUESS,
+        Method::Local => local::Effort { work: 1_000_000_000, enough, seed: settings.seed },
+        Method::Exact => local::Effort { work: 100_000_000, enough, seed: settings.seed },
+    };
+    let mut best = local::search(&problem, loss, effort, budget);
+    if settings.method == Method::Exact && best.loss > enough && !is_refuted {
+        lower_bound = exact::search(&problem, loss, &mut best, lower_bound, settings.budget, budget);
+    }
+
+    let morphism = to_morphism(pairs, &windows, &best.images)?;
+    let total_loss = total_loss(&morphism, pairs, loss).map_err(|error| SolveError::Unverified(error.to_string()))?;
+    if total_loss != best.loss || lower_bound > total_loss {
+        let claims = format!("a loss of {} and a bound of {lower_bound}, where the loss is {total_loss}", best.loss);
+        return Err(SolveError::Unverified(claims));
+    }
+    Ok(Fit { morphism, total_loss, lower_bound })
+}
+
+/// What outputs that are too long or too short for the class must cost.
+fn floor_from_lengths(problem: &Problem, loss: &dyn Loss) -> u64 {
+    let floor = |pair: usize| {
+        let (lengths, length) = (problem.class.output_lengths(problem.inputs[pair].len()), problem.outputs[pair].len());
+        let gap = length.abs_diff(length.clamp(*lengths.start(), *lengths.end()));
+        problem.weights[pair] * u64::from(loss.at_least(gap as u32))
+    };
+    problem.pairs().map(floor).sum()
+}

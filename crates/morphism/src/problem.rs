@@ -1,0 +1,151 @@
+//! Pairs as the solvers see them: each window is a variable, and equal pairs are one pair with a weight.
+
+use base::{LimitError, SettingError, Symbol};
+use rustc_hash::FxHashMap;
+
+use crate::class::Image;
+use crate::lattice::Band;
+use crate::rows::Rows;
+use crate::window::WindowTable;
+use crate::{Class, Morphism, MorphismError, Pairs, Width, limits};
+
+/// Why a solver gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError {
+    /// The problem is too large for the method.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    /// A setting is out of range.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    /// The class needs a symbol in every image, and the pairs offer none.
+    #[error("every output is empty, so there is no very fine morphism to choose; use --class fine")]
+    NoOutputSymbols,
+    /// The solver's answer failed the independent check that every answer goes through.
+    #[error("the solver's answer failed verification ({0}); this is a bug in fsmith, so please report it")]
+    Unverified(String),
+}
+
+impl From<MorphismError> for SolveError {
+    fn from(error: MorphismError) -> Self {
+        Self::Unverified(error.to_string())
+    }
+}
+
+/// Distinct pairs over numbered windows. A solution is an image for each window.
+pub(crate) struct Problem {
+    pub class: Class,
+    /// The number of output symbols.
+    pub symbols: usize,
+    /// Each pair's windows, in order.
+    pub inputs: Rows<u32>,
+    pub outputs: Rows<Symbol>,
+    /// How often each pair is listed.
+    pub weights: Vec<u64>,
+    /// Where each pair is first listed.
+    pub lines: Vec<usize>,
+    /// The pairs that each window occurs in.
+    pub touching: Rows<u32>,
+}
+
+impl Problem {
+    /// The problem, and the windows that its numbers stand for.
+    pub fn new(pairs: &Pairs, class: Class, width: Width) -> Result<(Self, WindowTable), LimitError> {
+        let mut windows = WindowTable::new(width);
+        let mut numbers = FxHashMap::with_capacity_and_hasher(pairs.len(), Default::default());
+        let (mut inputs, mut outputs) = (Rows::default(), Rows::default());
+        let (mut weights, mut lines) = (Vec::new(), Vec::new());
+        for pair in pairs.iter() {
+            let number = *numbers.entry((pair.input, pair.output)).or_insert(weights.len());
+            if number == weights.len() {
+                inputs.push(width.pad(pair.input).windows(width.cells()).map(|window| windows.intern(window) as u32));
+                outputs.push(pair.output.iter().copied());
+                weights.push(0);
+                lines.push(pair.line);
+                limits::WINDOWS.check(windows.len())?;
+            }
+            weights[number] += 1;
+        }
+        drop(numbers);
+        let touching = inputs.inverted(windows.len());
+        Ok((Self { class, symbols: pairs.outputs().len(), inputs, outputs, weights, lines, touching }, windows))
+    }
+
+    /// The fine problem in which window `w` becomes `2w` and `2w + 1`, one for each symbol of a two-symbol image.
+    pub fn halved(&self) -> Self {
+        let halves = |pair| self.windows_of(pair).flat_map(|window| [2 * window as u32, 2 * window as u32 + 1]);
+        let inputs: Rows<u32> = self.pairs().map(halves).collect();
+        Self {
+            class: Class::Fine,
+            symbols: self.symbols,
+            touching: inputs.inverted(2 * self.windows()),
+            inputs,
+            outputs: self.outputs.clone(),
+            weights: self.weights.clone(),
+            lines: self.lines.clone(),
+        }
+    }
+
+    pub fn pairs(&self) -> std::ops::Range<usize> {
+        0..self.weights.len()
+    }
+
+    pub fn windows(&self) -> usize {
+        self.touching.len()
+    }
+
+    pub fn windows_of(&self, pair: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.inputs[pair].iter().map(|&window| window as usize)
+    }
+
+    pub fn pairs_with(&self, window: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.touching[window].iter().map(|&pair| pair as usize)
+    }
+
+    /// The places that a pair's alignments can reach, unless its length is beyond the class.
+    pub fn band(&self, pair: usize) -> Option<Band> {
+        Band::new(self.class, self.inputs[pair].len(), self.outputs[pair].len())
+    }
+
+    /// The size of a pair's band.
+    pub fn cells(&self, pair: usize) -> usize {
+        self.band(pair).map_or(0, Band::cells)
+    }
+
+    /// The size of a table of edit distances between a pair's prefixes.
+    pub fn edit_cells(&self, pair: usize) -> usize {
+        (self.inputs[pair].len() + 1) * (self.outputs[pair].len() + 1)
+    }
+
+    /// All pairs, those with the fewest alignment cells for each symbol first.
+    pub fn easiest_first(&self) -> Vec<usize> {
+        let mut pairs: Vec<usize> = self.pairs().collect();
+        pairs.sort_by_cached_key(|&pair| (self.band(pair).map(Band::breadth), self.inputs[pair].len()));
+        pairs
+    }
+
+    /// Whether a pair comes out right when each window has the image that `image_of` gives.
+    pub fn holds(&self, pair: usize, image_of: impl Fn(usize) -> Image) -> bool {
+        let mut expected = self.outputs[pair].iter();
+        self.windows_of(pair).all(|window| image_of(window).iter().all(|symbol| expected.next() == Some(symbol)))
+            && expected.next().is_none()
+    }
+
+    /// A pair's output under `images`, written over `buffer`.
+    pub fn predict<'b>(&self, pair: usize, images: &[Image], buffer: &'b mut Vec<Symbol>) -> &'b [Symbol] {
+        buffer.clear();
+        self.windows_of(pair).for_each(|window| images[window].iter().for_each(|&symbol| buffer.push(symbol)));
+        buffer
+    }
+}
+
+/// The morphism that gives each window its image, with the rules in alphabetical order.
+pub(crate) fn to_morphism(pairs: &Pairs, windows: &WindowTable, images: &[Image]) -> Result<Morphism, MorphismError> {
+    let width = windows.width();
+    let mut morphism = Morphism::new(pairs.inputs().clone(), pairs.outputs().clone(), pairs.split(), width)?;
+    let mut order: Vec<usize> = (0..windows.len()).collect();
+    order.sort_unstable_by_key(|&number| (windows.window(number)[width.reach()], windows.window(number)));
+    order.into_iter().try_for_each(|number| morphism.insert(windows.window(number), &images[number]))?;
+    Ok(morphism)
+}
