@@ -1,1 +1,50 @@
 //! Letter-to-sound models learned from a pronunciation dictionary.
+//!
+//! A [`Lexicon`] is [aligned](Alignment) letter by letter, and a [`Model`] is learned from that: by default a joint
+//! n-gram model and a window network in one beam search, or else [`Rules`] that a person can read.
+//!
+//! ```
+//! use g2p::{Kind, Lexicon, Model, Settings};
+//!
+//! let entries = [("cat", "K A T"), ("cot", "K O T"), ("cent", "S E N T"), ("net", "N E T"), ("tan", "T A N")];
+//! let mut settings = Settings::default();
+//! settings.kind = Kind::Rules;
+//! let model = Model::train(&Lexicon::new("example", entries)?, &settings)?;
+//!
+//! assert_eq!(model.predict("can").phones(), ["K", "A", "N"]);
+//! let why = model.rules().unwrap().explain("cet");
+//! assert_eq!(why.rules[0].to_string(), "c → S / _ e");
+//! # Ok::<(), g2p::TrainError>(())
+//! ```
+
+mod align;
+mod corpus;
+mod evaluate;
+mod file;
+mod inventory;
+mod joint;
+mod lexicon;
+mod model;
+mod network;
+mod ngram;
+mod predict;
+mod ragged;
+mod rules;
+mod settings;
+mod spelling;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod train;
+
+pub use align::{Alignment, Link};
+pub use evaluate::{Confusion, Evaluation};
+pub use joint::Tuning;
+pub use lexicon::{Entry, Lexicon, WordList};
+pub use model::Model;
+pub use predict::{Prediction, Predictor, Pronunciation};
+pub use rules::{Explanation, Rule, Rules};
+pub use settings::{AlignSettings, BestSettings, Kind, NetworkSettings, RuleSettings, Settings};
+pub use spelling::UnseenLetter;
+pub use train::{Progress, Stage, Summary, TrainError, Training};

@@ -1,0 +1,21 @@
+//! The model of `--kind best`: a joint n-gram model and a window network, whose costs one beam search adds up.
+
+mod mix;
+mod search;
+mod train;
+
+pub(crate) use mix::Mix;
+pub use mix::Tuning;
+pub(crate) use search::Search;
+pub(crate) use train::train;
+
+use crate::network::Network;
+use crate::ngram::Ngrams;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Joint {
+    pub ngrams: Ngrams,
+    pub network: Network,
+    pub mix: Mix,
+    pub beam: usize,
+}

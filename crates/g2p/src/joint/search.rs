@@ -1,0 +1,257 @@
+//! Beam search over the readings of a word's letters, from the last letter to the first.
+//!
+//! Time is linear in the word's length and in the beam's width.
+
+use base::Symbol;
+use rustc_hash::FxHashMap;
+
+use super::Joint;
+use crate::inventory::{Graphone, Inventory};
+use crate::network::{Activations, History};
+use crate::ngram::Context;
+use crate::predict::Answer;
+
+/// The search for one answer drops what is this many nats behind the leader.
+const MARGIN: f32 = 6.0;
+/// The search for a list keeps this many paths for each answer, since several paths may give the same phones.
+const PATHS_PER_ANSWER: usize = 4;
+/// Narrows the beam for a word of many thousand letters, to bound time and memory.
+const MOST_STEPS: usize = 1 << 21;
+
+/// One way to read a whole word.
+#[derive(Clone, Debug)]
+pub(super) struct Path {
+    pub graphones: Vec<Graphone>,
+    /// Its costs under the n-gram model and under the network.
+    pub costs: [f32; 2],
+}
+
+/// A reading of the word's last letters.
+#[derive(Clone, Copy, Debug, Default)]
+struct Partial {
+    costs: [f32; 2],
+    context: Context,
+    history: History,
+    /// Its latest step in the trail.
+    step: u32,
+    has_phones: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Extension {
+    total: f32,
+    costs: [f32; 2],
+    parent: u32,
+    graphone: Graphone,
+}
+
+/// One thread's buffers for searching one model.
+#[derive(Debug)]
+pub(crate) struct Search<'a> {
+    model: &'a Joint,
+    inventory: &'a Inventory,
+    activations: Activations,
+    beam: Vec<Partial>,
+    extensions: Vec<Extension>,
+    /// Each step taken, with the step before it.
+    trail: Vec<(Graphone, u32)>,
+    costs: [Vec<f32>; 2],
+    margin: f32,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(model: &'a Joint, inventory: &'a Inventory) -> Self {
+        let activations = model.network.activations();
+        let (beam, extensions, trail, costs) = Default::default();
+        Self {
+            model,
+            inventory,
+            activations,
+            beam,
+            extensions,
+            trail,
+            costs,
+            margin: crate::network::features::knob("MARGIN", MARGIN.into()) as f32,
+        }
+    }
+
+    /// Up to `count` pronunciations, the likeliest first. The first does not depend on `count`.
+    pub fn answers(&mut self, word: &[Symbol], count: usize) -> Vec<Answer> {
+        let paths = self.paths(word, self.model.beam, self.margin);
+        let mut answers = self.merge(&paths);
+        if count > 1 {
+            let paths = self.paths(word, self.model.beam.max(PATHS_PER_ANSWER * count), f32::INFINITY);
+            answers = led_by(answers.swap_remove(0), self.merge(&paths));
+        }
+        answers.truncate(count);
+        answers
+    }
+
+    /// The paths that a beam of `width` finds, which are at least one.
+    pub(super) fn paths(&mut self, word: &[Symbol], width: usize, margin: f32) -> Vec<Path> {
+        let Self { model, inventory, .. } = *self;
+        let width = width.min(MOST_STEPS / word.len().max(1)).max(1);
+        let last_chance = word.iter().position(|&letter| inventory.can_sound(letter));
+        self.trail.clear();
+        self.beam.clear();
+        self.beam.push(Partial { context: model.ngrams.start(), ..Partial::default() });
+        for position in (0..word.len()).rev() {
+            self.extend(word, position, margin, last_chance == Some(position));
+            self.advance(width);
+        }
+        let finish = |partial: &Partial| {
+            let mut step = partial.step;
+            let retrace = |_| {
+                let graphone;
+                (graphone, step) = self.trail[step as usize];
+                graphone
+            };
+            let [ngram, network] = partial.costs;
+            let costs = [ngram + model.ngrams.end_cost(&partial.context), network];
+            Path { graphones: word.iter().map(retrace).collect(), costs }
+        };
+        self.beam.iter().map(finish).collect()
+    }
+
+    /// Lists the ways to go on that are within `margin` of the best. If `must_sound`, none leaves the word silent.
+    fn extend(&mut self, word: &[Symbol], position: usize, margin: f32, must_sound: bool) {
+        let Joint { ngrams, network, mix, .. } = self.model;
+        let letter = word[position];
+        let choices = self.inventory.choices(letter);
+        for costs in &mut self.costs {
+            costs.clear();
+            costs.resize(choices.len(), 0.0);
+        }
+        let [ngram_costs, network_costs] = &mut self.costs;
+        if choices.len() > 1 {
+            network.look_at(word, position, &mut self.activations);
+        }
+        self.extensions.clear();
+        let mut bound = f32::INFINITY;
+        for (parent, partial) in (0..).zip(&self.beam) {
+            ngrams.costs(&partial.context, choices.start, ngram_costs);
+            let least = ngram_costs.iter().copied().fold(f32::INFINITY, f32::min);
+            if mix.total([partial.costs[0] + least, partial.costs[1]]) > bound {
+                continue;
+            }
+            if choices.len() > 1 {
+                network.costs(letter, &partial.history, &mut self.activations, network_costs);
+            }
+            for (graphone, (ngram, network)) in choices.clone().zip(ngram_costs.iter().zip(&*network_costs)) {
+                let (graphone, costs) = (graphone as Graphone, [partial.costs[0] + ngram, partial.costs[1] + network]);
+                let total = mix.total(costs);
+                if total <= bound && (!must_sound || partial.has_phones || !self.inventory.sound(graphone).is_empty()) {
+                    bound = bound.min(total + margin);
+                    self.extensions.push(Extension { total, costs, parent, graphone });
+                }
+            }
+        }
+        self.extensions.retain(|extension| extension.total <= bound);
+    }
+
+    /// Makes the best extensions the new beam.
+    fn advance(&mut self, width: usize) {
+        self.extensions.sort_by(|one, other| one.total.total_cmp(&other.total));
+        let parents = self.beam.len();
+        for &Extension { costs, parent, graphone, .. } in self.extensions.iter().take(width) {
+            let (parent, sound) = (self.beam[parent as usize], self.inventory.sound(graphone));
+            self.beam.push(Partial {
+                costs,
+                context: self.model.ngrams.advance(&parent.context, graphone),
+                history: parent.history.after(sound),
+                step: self.trail.len() as u32,
+                has_phones: parent.has_phones || !sound.is_empty(),
+            });
+            self.trail.push((graphone, parent.step));
+        }
+        self.beam.drain(..parents);
+    }
+
+    /// Adds up the paths that give the same phones.
+    fn merge(&self, paths: &[Path]) -> Vec<Answer> {
+        let shares = self.model.mix.shares(paths.iter().map(|path| path.costs));
+        let mut merged: FxHashMap<Vec<Symbol>, f64> = FxHashMap::default();
+        for (path, share) in paths.iter().zip(shares) {
+            *merged.entry(self.inventory.pronunciation(&path.graphones)).or_default() += share;
+        }
+        let answer = |(phones, probability): (_, f64)| Answer { phones, probability: probability.min(1.0) };
+        let mut answers: Vec<Answer> = merged.into_iter().map(answer).collect();
+        answers.sort_by(|one, other| other.probability.total_cmp(&one.probability).then(one.phones.cmp(&other.phones)));
+        answers
+    }
+}
+
+/// `answers` with `leader` first. In the rare case that it overtakes others, they all share their probability evenly.
+fn led_by(leader: Answer, mut answers: Vec<Answer>) -> Vec<Answer> {
+    let place = answers.iter().position(|answer| answer.phones == leader.phones).unwrap_or_else(|| {
+        answers.push(Answer { probability: 0.0, ..leader });
+        answers.len() - 1
+    });
+    let overtaken = &mut answers[..=place];
+    let even = overtaken.iter().map(|answer| answer.probability).sum::<f64>() / overtaken.len() as f64;
+    overtaken.iter_mut().for_each(|answer| answer.probability = even);
+    overtaken.rotate_right(1);
+    answers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Engine;
+    use crate::testing::toy_model;
+
+    /// The cost of one path, with no search.
+    fn cost(model: &Joint, inventory: &Inventory, graphones: &[Graphone]) -> f32 {
+        let word = inventory.spelling(graphones);
+        let (mut context, mut history, mut sums) = (model.ngrams.start(), History::default(), [0.0; 2]);
+        let mut activations = model.network.activations();
+        for (position, &graphone) in graphones.iter().enumerate().rev() {
+            let choices = inventory.choices(word[position]);
+            let mut costs = vec![0.0; choices.len()];
+            model.ngrams.costs(&context, choices.start, &mut costs);
+            sums[0] += costs[usize::from(graphone) - choices.start];
+            model.network.look_at(&word, position, &mut activations);
+            model.network.costs(word[position], &history, &mut activations, &mut costs);
+            sums[1] += costs[usize::from(graphone) - choices.start];
+            context = model.ngrams.advance(&context, graphone);
+            history = history.after(inventory.sound(graphone));
+        }
+        model.mix.total([sums[0] + model.ngrams.end_cost(&context), sums[1]])
+    }
+
+    #[test]
+    fn a_wide_search_gives_the_probabilities_of_all_paths() {
+        let model = toy_model();
+        let (Engine::Joint(joint), inventory) = (&model.engine, &model.inventory) else { unreachable!() };
+        for word in ["cace", "hex", "shice", "e", "he"] {
+            let (letters, _) = model.spelling.read(word, inventory.letters());
+            let mut paths = vec![Vec::new()];
+            for &letter in &letters {
+                let longer = |path: &Vec<Graphone>| {
+                    inventory.choices(letter).map(|next| [&path[..], &[next as Graphone]].concat()).collect::<Vec<_>>()
+                };
+                paths = paths.iter().flat_map(longer).collect();
+            }
+            let mut expected: FxHashMap<Vec<Symbol>, f64> = FxHashMap::default();
+            for path in &paths {
+                *expected.entry(inventory.pronunciation(path)).or_default() +=
+                    f64::from(-cost(joint, inventory, path)).exp();
+            }
+            expected.remove(&Vec::new());
+            let total: f64 = expected.values().sum();
+            let answers = Search::new(joint, inventory).answers(&letters, paths.len() + 1);
+            assert_eq!(answers.len(), expected.len(), "{word}");
+            for answer in answers {
+                assert!((answer.probability - expected[&answer.phones] / total).abs() < 1e-3, "{word}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_plain_answer_leads_every_list() {
+        let answer = |phone, probability| Answer { phones: vec![Symbol::new(phone)], probability };
+        let list = led_by(answer(1, 0.9), vec![answer(0, 0.5), answer(1, 0.25), answer(2, 0.125)]);
+        assert_eq!(list, [answer(1, 0.375), answer(0, 0.375), answer(2, 0.125)]);
+        assert_eq!(led_by(answer(1, 0.9), vec![answer(0, 1.0)]), [answer(1, 0.5), answer(0, 0.5)]);
+    }
+}

@@ -1,0 +1,78 @@
+use proptest::prelude::*;
+
+use super::*;
+
+fn parse(content: &str) -> Result<Lexicon, FileError> {
+    Lexicon::parse(&Text::new("lexicon", content))
+}
+
+fn entries(content: &str) -> Vec<String> {
+    parse(content).unwrap().entries.iter().map(|entry| format!("{}={}", entry.word, entry.phones)).collect()
+}
+
+#[test]
+fn every_form_gives_the_same_entries() {
+    for form in [
+        "read\tR IY D\nread\tR EH D\na\tAH\n",
+        "read R IY D\nread(2) R EH D # past tense\na AH",
+        ";;; a comment, and more\r\nread  R IY D\r\nread(1)  R EH D\r\n\r\na  AH\r\n",
+        "# made by hand\nread R IY D\nread R EH D\na AH\n",
+        "read 1.0 R IY D\nread 0.35 R EH D\na 1 AH\n",
+        "read 1,0 R IY D\nread 0,35 R EH D\na 1,0 AH\n",
+        "read\t1\t0.2\t1.1\t0.9\tR IY D\nread\t0.4\t0.05\t1.0\t1.0\tR EH D\na\tAH\n",
+        "read\tR IY D\nread R EH D\na\tAH\t\n\t\n",
+        "My lexicon\n\nWord\tPhones\nread\tR IY D\nread\tR EH D\na\tAH\n",
+        "phones\tnote\tword\nR IY D\t\tread\nR EH D\tpast tense\tread\nAH\t\ta\n",
+        "\"read\"\t\"R IY D\"\n\"read\"\t\"R EH D\"\n\"a\"\t\"AH\"\n",
+        "read,R IY D\n\"read\",\"R EH D\"\n,\na, AH\n",
+        "sep=;\nword;ipa\nread;R IY D\nread;R EH D\na;AH\n",
+    ] {
+        assert_eq!(entries(form), ["read=R IY D", "read=R EH D", "a=AH"], "{form:?}");
+    }
+}
+
+#[test]
+fn odd_words_and_phones_are_kept() {
+    assert_eq!(entries("hạ lệnh\th aː ˧˨\n"), ["hạ lệnh=h aː ˧˨"]);
+    assert_eq!(entries("a_b| _ |\n}|c } x|y\n"), ["a_b|=_ |", "}|c=} x|y"]);
+    assert_eq!(
+        entries("#HASH  HH AE\n;SEMI  S EH\n(1)  W\nHAT  HH AE T\n"),
+        ["#HASH=HH AE", ";SEMI=S EH", "(1)=W", "HAT=HH AE T"]
+    );
+    assert_eq!(entries("y\t1 j\nd\t\"d \"\n"), ["y=1 j", "d=\"d \""]);
+    assert_eq!(entries("a b\tA # B\nb\tB # a letter\n"), ["a b=A # B", "b=B"]);
+}
+
+#[test]
+fn faults_give_their_line() {
+    for (content, line, cause) in [
+        ("a\tA\n\nb\n", 3, "no phones"),
+        ("a A\nb # none\n", 2, "no phones"),
+        ("a 1.0 A\nb 0.5\n", 2, "no phones"),
+        ("a\ta\nb\tb\na b\t\n", 3, "no phones"),
+        ("a,A\nb,\n", 2, "no phones"),
+        ("a\tA\nb\tB\nnew york\n", 3, "no phones"),
+        ("a\tA\n\tB\n", 2, "no word"),
+        ("a\tA\nbe\tB E\tverb\n", 2, "one column too many"),
+        (&format!("{}\tA\n", "a".repeat(1001)), 1, "limit of 1000"),
+    ] {
+        let error = parse(content).unwrap_err();
+        assert!(error.line == Some(line) && error.cause.contains(cause), "{content:?}: {error}");
+    }
+    assert!(parse(";;; nothing\n").unwrap_err().cause.contains("no entries"));
+}
+
+#[test]
+fn phones_without_spaces_get_a_warning() {
+    let content: String = (0..20).map(|word| format!("w{word}\twəd{word}\n")).collect();
+    assert!(parse(&content).unwrap().warnings()[0].message.contains("spaces separate the phones"));
+}
+
+proptest! {
+    #[test]
+    fn any_text_is_read_or_refused(content in "([aé1 .,;#\"\t\n]|\\(1\\)|word|ipa){0,30}") {
+        for entry in parse(&content).iter().flat_map(Lexicon::entries) {
+            prop_assert!(!entry.word().is_empty() && entry.phones().all(|phone| !phone.is_empty()));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! A batch's forward and backward passes in one, for backends whose tensors lie in main memory.
+//!
+//! Inputs are one-hot, most units are at rest, and most readings have no chance. Tensor operations multiply all those
+//! zeros, and this code skips them. [`Layers::gradients`](super::module::Layers::gradients) is its reference.
+
+use std::ops::Range;
+
+use super::batch::Batch;
+use super::matrix::{Matrix, Term};
+use super::{Architecture, softmax};
+use crate::ragged::Ragged;
+
+/// Examples go through each layer this many at a time, so that their activations and one matrix fit the cache.
+const SHARD: usize = 256;
+/// A reading whose probability is this close to its target adds nothing to the gradient.
+const NEGLIGIBLE: f32 = 1e-4;
+
+/// The buffers of the two passes.
+#[derive(Debug)]
+pub(super) struct Fused {
+    /// The first layer's sums, and later their derivatives.
+    first: Matrix,
+    /// The second layer's outputs, and later the derivatives of its sums.
+    second: Matrix,
+    /// The first layer's units that fire.
+    firing: Ragged<Term>,
+    /// The derivatives of the scores.
+    surprises: Ragged<Term>,
+    transposed: Ragged<Term>,
+    terms: Vec<Term>,
+}
+
+impl Fused {
+    pub fn new(architecture: &Architecture) -> Self {
+        let [first, second] = architecture.layers.map(|units| Matrix::zeros([SHARD, units]));
+        let [firing, surprises, transposed] = Default::default();
+        Self { first, second, firing, surprises, transposed, terms: Vec::new() }
+    }
+
+    /// Adds the gradient of the batch's weighted cross-entropy to `gradients`. Returns each target's probability.
+    pub fn run(
+        &mut self,
+        architecture: &Architecture,
+        weights: &[Matrix; 3],
+        batch: &Batch,
+        gradients: &mut [Vec<f32>; 3],
+    ) -> Vec<f32> {
+        let mut hits = Vec::with_capacity(batch.examples.len());
+        for start in (0..batch.examples.len()).step_by(SHARD) {
+            let shard = start..batch.examples.len().min(start + SHARD);
+            self.forward(weights, batch, shard.clone());
+            self.compare(architecture, &weights[2], batch, shard.clone(), &mut hits);
+            self.backward(weights, batch, shard, gradients);
+        }
+        hits
+    }
+
+    pub fn stat(&self) -> usize {
+        self.firing.items().len() / self.firing.len().max(1)
+    }
+    fn forward(&mut self, [embeddings, hidden, _]: &[Matrix; 3], batch: &Batch, shard: Range<usize>) {
+        let masks = |layer: usize, example: usize| batch.masks[layer].row(example).iter().copied();
+        self.firing.clear();
+        for example in shard.clone() {
+            self.first.row_mut(0).fill(0.0);
+            embeddings.add_rows(batch.features.row(example), self.first.row_mut(0));
+            self.firing.push_with(|firing| self.first.positive_terms(0, masks(0, example), batch.scale(), firing));
+        }
+        for (row, example) in shard.enumerate() {
+            self.second.row_mut(row).fill(0.0);
+            hidden.add_rows(self.firing.row(row), self.second.row_mut(row));
+            self.terms.clear();
+            self.second.positive_terms(row, masks(1, example), batch.scale(), &mut self.terms);
+            self.second.set_row(row, &self.terms);
+        }
+    }
+
+    fn compare(
+        &mut self,
+        architecture: &Architecture,
+        outputs: &Matrix,
+        batch: &Batch,
+        shard: Range<usize>,
+        hits: &mut Vec<f32>,
+    ) {
+        let mut probabilities = Vec::new();
+        self.surprises.clear();
+        for (row, example) in batch.examples[shard].iter().enumerate() {
+            let choices = architecture.choices.row(example.letter.index());
+            probabilities.resize(choices.len(), 0.0);
+            softmax(outputs, choices, self.second.row(row), &mut self.terms, &mut probabilities);
+            hits.push(probabilities[example.target]);
+            probabilities[example.target] -= 1.0;
+            let errors = choices.iter().zip(&probabilities).filter(|(_, error)| error.abs() > NEGLIGIBLE);
+            self.surprises.push(errors.map(|(&output, error)| (output, error * example.weight)));
+        }
+    }
+
+    fn backward(&mut self, weights: &[Matrix; 3], batch: &Batch, shard: Range<usize>, gradients: &mut [Vec<f32>; 3]) {
+        let [embeddings, hidden, outputs] = weights;
+        let surprised: Vec<usize> = (0..shard.len()).filter(|&row| !self.surprises.row(row).is_empty()).collect();
+        let rows = || surprised.iter().copied();
+        let scale = batch.scale();
+
+        self.transposed.set_to_transpose(rows().map(|row| (row, self.surprises.row(row))), outputs.shape()[0]);
+        self.second.add_product(&self.transposed, &mut gradients[2]);
+
+        let mut derivatives = vec![0.0; hidden.shape()[1]];
+        for row in rows() {
+            derivatives.fill(0.0);
+            outputs.add_rows(self.surprises.row(row), &mut derivatives);
+            for (unit, &derivative) in self.second.row_mut(row).iter_mut().zip(&derivatives) {
+                *unit = if *unit > 0.0 { derivative * scale } else { 0.0 };
+            }
+            self.terms.clear();
+            self.terms.extend_from_slice(self.firing.row(row));
+            hidden.dot_rows(self.second.row(row), &mut self.terms);
+            self.terms.iter_mut().for_each(|(_, derivative)| *derivative *= scale);
+            self.first.set_row(row, &self.terms);
+        }
+        self.transposed.set_to_transpose(rows().map(|row| (row, self.firing.row(row))), hidden.shape()[0]);
+        self.second.add_product(&self.transposed, &mut gradients[1]);
+
+        let features = rows().map(|row| (row, batch.features.row(shard.start + row)));
+        self.transposed.set_to_transpose(features, embeddings.shape()[0]);
+        self.first.add_product(&self.transposed, &mut gradients[0]);
+    }
+}
