@@ -11,7 +11,7 @@ use base::SettingError;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Evidence, Kind, Machine, PrefixTree};
+use crate::{Evidence, Kind, Machine, PrefixTree, StateId, Transitions};
 
 /// Below this many labels, description length can prefer a wrong machine to the right one.
 const TINY_SAMPLE: usize = 100;
@@ -162,6 +162,12 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// The bits of a sample that only its commonest output explains. In traces, each input has its own.
+    pub fn baseline_bits(&self) -> f64 {
+        let loops = Transitions::from_fn(1, self.tree.signature().inputs().len(), |_, _| Some(StateId::new(0)));
+        Machine::fitted(loops, self.tree).map_or(f64::INFINITY, |machine| self.score(&machine).bits())
+    }
+
     /// The bits that say which observations are wrong, and what they hold.
     pub fn mistake_bits(&self, mistakes: usize) -> f64 {
         let (all, wrong) = (self.observations as f64, mistakes as f64);
@@ -251,7 +257,7 @@ fn output_bits(machine: &Machine, evidence: &Evidence) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Sample, StateId, Transitions, tomita};
+    use crate::{Sample, tomita};
 
     fn chain(states: usize, tree: &PrefixTree) -> Machine {
         let next = |state: StateId, _| Some(StateId::new((state.index() + 1).min(states - 1)));

@@ -1,1 +1,53 @@
-//! Discrete automaton learners: state merging, local search and SAT.
+//! Discrete learners of DFAs, Moore machines and Mealy machines: state merging, local search and SAT.
+//!
+//! Each is an [`automata::Learner`], and is also its own settings.
+//!
+//! ```
+//! use automata::{Learner, Noise, PrefixTree, Standing, Task, shortest_difference, tomita};
+//! use base::Budget;
+//!
+//! let tree = PrefixTree::new(&tomita::training_set(4).unwrap());
+//! let task = Task::new(&tree, Noise::Auto);
+//! let round = induce::Exact::default().round(&task, &Standing::default(), &Budget::unlimited())?;
+//!
+//! assert_eq!(round.least_states, 4);
+//! assert_eq!(shortest_difference(&round.found[0].0, &tomita::language(4).unwrap())?, None);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod classes;
+mod exact;
+mod guess;
+mod habits;
+mod merge;
+mod polish;
+mod suggest;
+
+use automata::{Machine, StateId, Task};
+
+pub use exact::Exact;
+pub use merge::Merge;
+pub use polish::{Polish, polish};
+pub use suggest::suggest;
+
+/// Keep the learners' random numbers apart.
+const MERGE_STREAM: u64 = 1;
+const POLISH_STREAM: u64 = 2;
+
+/// The work of `count` plain passes over the sample, in microseconds.
+fn passes(task: &Task, count: u64) -> u64 {
+    count * (task.tree.node_count() as u64 / 100 + 10)
+}
+
+/// How a machine that kept the numbers of `hint` matches it.
+fn own_states(hint: &Machine) -> Vec<StateId> {
+    hint.transitions().states().collect()
+}
+
+#[inline]
+fn knob(name: &'static str, default: f64) -> f64 {
+    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
+    });
+    KNOBS.iter().find(|knob| knob.0 == name).map_or(default, |knob| knob.1)
+}

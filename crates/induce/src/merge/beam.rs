@@ -1,0 +1,235 @@
+//! Beam search over red-blue decisions.
+//!
+//! At each step, every hypothesis decides its heaviest blue node in all plausible ways, and the likeliest results go
+//! on. Hypotheses stay in the order of their decisions, so neighbours share most of them, and a thread gets from one to
+//! the next by undoing and redoing a few.
+
+use automata::Transitions;
+use base::Budget;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::fold::{Decision, Fold, HOPELESS_NATS};
+use super::prior::{Novelty, Prior};
+use super::screen::Screen;
+use super::tally::Likelihood;
+use crate::habits::Precedents;
+use crate::knob;
+
+/// All threads' copies of the tree together hold at most this many nodes, unless one alone is larger.
+const NODES_IN_ALL_COPIES: usize = 16_000_000;
+/// All hypotheses together hold at most this many decisions.
+const DECISIONS_IN_BEAM: usize = 1 << 24;
+/// How many finished hypotheses are returned.
+const FINALISTS: usize = 3;
+
+/// One search.
+pub struct Beam<'a> {
+    pub likelihood: &'a Likelihood,
+    pub width: usize,
+    pub max_states: usize,
+    /// About the largest machine that the sample could pin down.
+    pub learnable: f64,
+    /// What a nat of evidence is worth beside a nat of prior.
+    pub trust: f64,
+    /// Varies the order of blue nodes of about equal weight. Zero leaves it alone.
+    pub shuffle: u32,
+    /// Past this work, the beam narrows to one hypothesis, which gains no more states.
+    pub work_limit: u64,
+}
+
+#[derive(Clone, Default)]
+struct Hypothesis {
+    path: Vec<Decision>,
+    standing: Standing,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    evidence: f64,
+    prior: Prior,
+    states: usize,
+    score: f64,
+}
+
+/// A hypothesis of the next step. Without a decision, its parent has no blue node left.
+struct Child {
+    parent: usize,
+    decision: Option<Decision>,
+    standing: Standing,
+}
+
+/// What holds for all hypotheses of one step.
+struct Step {
+    novelty: FxHashMap<usize, Novelty>,
+    max_states: usize,
+    /// A child that scores less cannot enter the beam.
+    bar: f64,
+    /// How far a child may trail the best one.
+    gap: f64,
+    /// How far an estimate may fall short of the bar, and the merge still be weighed in full.
+    slack: f64,
+}
+
+struct Worker {
+    fold: Fold,
+    screen: Screen,
+    precedents: Precedents,
+    children: Vec<Child>,
+    /// In nanoseconds, roughly. Moving between hypotheses depends on the thread count, so it is not counted as such.
+    work: u64,
+}
+
+impl Beam<'_> {
+    /// The likeliest machines, best first, and the work done. A spent budget leaves arcs missing.
+    pub fn search(&self, fold: Fold, budget: &Budget) -> (Vec<Transitions>, u64) {
+        let copies =
+            rayon::current_num_threads().min(self.width / 8).min(NODES_IN_ALL_COPIES / fold.nodes.len()).max(1);
+        let standing = Standing { states: fold.reds.len(), ..Standing::default() };
+        let mut workers: Vec<Worker> = std::iter::repeat_n(fold, copies).map(Worker::new).collect();
+        let mut beam = vec![Hypothesis { path: Vec::new(), standing }];
+        let mut finished: Vec<Hypothesis> = Vec::new();
+        let mut work = 0;
+        while !beam.is_empty() {
+            let is_overdue = work > self.work_limit;
+            let width =
+                if is_overdue { 1 } else { self.width.min(DECISIONS_IN_BEAM / (beam[0].path.len() + 1)).max(1) };
+            let step = self.step(&beam, &finished, width, is_overdue);
+            let share = beam.len().div_ceil(copies).max(4);
+            workers.par_iter_mut().zip(beam.par_chunks(share)).enumerate().for_each(|(chunk, (worker, hypotheses))| {
+                for (parent, hypothesis) in (chunk * share..).zip(hypotheses).take_while(|_| !budget.is_spent()) {
+                    worker.expand(self, &step, parent, hypothesis);
+                }
+            });
+            work = workers.iter().map(|worker| worker.work).sum::<u64>() / 1000;
+            if budget.is_spent() {
+                finished.extend(beam.into_iter().max_by(|a, b| a.standing.score.total_cmp(&b.standing.score)));
+                break;
+            }
+            let children = workers.iter_mut().flat_map(|worker| worker.children.drain(..)).collect();
+            beam = select(&beam, children, width, step.gap, &mut finished);
+            if knob("TRACE", 0.0) > 0.0
+                && let Some(b) = beam.iter().max_by(|a, b| a.standing.score.total_cmp(&b.standing.score))
+                && b.path.len() % 10 == 0
+            {
+                eprintln!(
+                    "t {} n {} K {} score {:.1} ev {:.1} rnd {:.2} work {}",
+                    b.path.len(),
+                    beam.len(),
+                    b.standing.states,
+                    b.standing.score,
+                    b.standing.evidence,
+                    b.standing.prior.randomness(),
+                    work
+                );
+            }
+        }
+        (finished.iter().map(|hypothesis| workers[0].fold.transitions(&hypothesis.path)).collect(), work)
+    }
+
+    fn step(&self, beam: &[Hypothesis], finished: &[Hypothesis], width: usize, is_overdue: bool) -> Step {
+        let max_states = if is_overdue { 0 } else { self.max_states };
+        let mut novelty = FxHashMap::default();
+        // Promotions need no labels to score, so they show in advance how good a child must be.
+        let mut promotions = Vec::new();
+        for Hypothesis { path, standing } in beam {
+            let odds = || Novelty::after(path.len(), standing.states, self.learnable);
+            let odds = *novelty.entry(standing.states).or_insert_with(odds);
+            promotions.extend((standing.states < max_states).then(|| self.promoted(standing, odds).score));
+        }
+        let gap = knob("GAP", 12.0) + 2.0 * (width as f64).ln();
+        let leader = promotions.iter().copied().chain(finished.first().map(|done| done.standing.score - gap));
+        let mut bar = leader.fold(f64::NEG_INFINITY, f64::max) - gap;
+        if promotions.len() >= width {
+            bar = bar.max(*promotions.select_nth_unstable_by(width - 1, |a, b| b.total_cmp(a)).1);
+        }
+        Step { novelty, max_states, bar, gap, slack: knob("SLACK", 64.0) / width as f64 }
+    }
+
+    fn standing(&self, evidence: f64, prior: Prior, states: usize) -> Standing {
+        Standing { evidence, prior, states, score: self.trust * evidence + prior.nats() }
+    }
+
+    fn promoted(&self, from: &Standing, novelty: Novelty) -> Standing {
+        self.standing(from.evidence, from.prior.promoted(novelty), from.states + 1)
+    }
+}
+
+/// The next beam. Hypotheses that are complete move to `finished`.
+fn select(
+    beam: &[Hypothesis],
+    mut children: Vec<Child>,
+    width: usize,
+    gap: f64,
+    finished: &mut Vec<Hypothesis>,
+) -> Vec<Hypothesis> {
+    finished.extend(children.extract_if(.., |child| child.decision.is_none()).map(|child| beam[child.parent].clone()));
+    finished.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
+    finished.truncate(FINALISTS);
+    let scores = children.iter().map(|child| child.standing.score);
+    let best = scores.chain(finished.first().map(|done| done.standing.score)).fold(f64::NEG_INFINITY, f64::max);
+    children.retain(|child| child.standing.score >= best - gap);
+    let place = |child: &Child| (child.parent, child.decision.map(|decision| decision.target));
+    if children.len() > width {
+        let rank = |a: &Child, b: &Child| b.standing.score.total_cmp(&a.standing.score).then(place(a).cmp(&place(b)));
+        children.select_nth_unstable_by(width, rank);
+        children.truncate(width);
+    }
+    children.sort_unstable_by_key(place);
+    let grown = |child: Child| Hypothesis {
+        path: [&beam[child.parent].path, child.decision.as_slice()].concat(),
+        standing: child.standing,
+    };
+    children.into_iter().map(grown).collect()
+}
+
+impl Worker {
+    fn new(fold: Fold) -> Self {
+        Self { fold, screen: Screen::default(), precedents: Precedents::default(), children: Vec::new(), work: 0 }
+    }
+
+    fn expand(&mut self, beam: &Beam, step: &Step, parent: usize, hypothesis: &Hypothesis) {
+        let (from, novelty) = (&hypothesis.standing, step.novelty[&hypothesis.standing.states]);
+        self.fold.go_to(&hypothesis.path, beam.likelihood);
+        let urgency = |&(_, blue): &(u32, u32)| {
+            u64::from(self.fold.nodes[blue].weight) * u64::from(1024 + (blue.wrapping_mul(beam.shuffle) >> 24))
+        };
+        let Some((arc, blue)) = self.fold.blues().min_by_key(|blue| std::cmp::Reverse(urgency(blue))) else {
+            return self.children.push(Child { parent, decision: None, standing: *from });
+        };
+        let child = |target: usize, standing| Child {
+            parent,
+            decision: Some(Decision { arc, target: target as u32 }),
+            standing,
+        };
+        let first_child = self.children.len();
+        if from.states < step.max_states {
+            self.children.push(child(from.states, beam.promoted(from, novelty)));
+        }
+        let steps = self.screen.run(&self.fold, blue, beam.likelihood);
+        let (source, symbol) = self.fold.ends(arc);
+        self.precedents.gather(&self.fold, source, symbol, from.states);
+        let (randomness, mut joins) = (from.prior.randomness(), 0);
+        let mut merged = |target: usize, forced: bool| {
+            let chances = self.precedents.chances(target);
+            if !forced && self.screen.is_whole {
+                let hope = from.score + beam.trust * (f64::from(self.screen.gains[target]) + step.slack);
+                if hope + from.prior.merge_probability(randomness, novelty, &chances).ln() < step.bar {
+                    return None;
+                }
+            }
+            let gain = self.fold.weigh(Decision { arc, target: target as u32 }, beam.likelihood, forced, &mut joins)?;
+            let prior = from.prior.merged(novelty, &chances);
+            Some(child(target, beam.standing(from.evidence + f64::from(gain), prior, from.states)))
+        };
+        let gains = &self.screen.gains;
+        let plausible = (0..from.states).filter(|&target| gains[target] > HOPELESS_NATS);
+        let merges = plausible.filter_map(|target| merged(target, false));
+        self.children.extend(merges.filter(|child| child.standing.score >= step.bar));
+        if self.children.len() == first_child {
+            let least_bad = (0..from.states).min_by(|&a, &b| gains[b].total_cmp(&gains[a]));
+            self.children.extend(least_bad.and_then(|target| merged(target, true)));
+        }
+        self.work += 2 * steps as u64 + 40 * joins + 8 * (hypothesis.path.len() + from.states) as u64 + 500;
+    }
+}

@@ -1,0 +1,280 @@
+//! A prefix tree, partly folded into a machine. Every decision is undone from a log.
+//!
+//! Red nodes are the machine's states. A blue node is a red one's child whose arc is still open. Merging it into a red
+//! state folds its subtree into whatever that state leads to, in time proportional to the overlap.
+
+use automata::{Kind, Machine, PrefixTree, StateId, Transitions};
+use base::Symbol;
+use rustc_hash::FxHashMap;
+
+use super::nodes::{ABSENT, Nodes, ROOT};
+use super::tally::{Likelihood, Tally};
+use crate::classes::Classes;
+use crate::habits::Sketch;
+
+const OPEN: u32 = u32::MAX;
+/// A merge is refused once its gain has fallen this low. That befalls a right merge with probability e^-12 at most.
+pub const HOPELESS_NATS: f32 = -12.0;
+/// A merge is refused if one wrong output recurs in one place so often that noise explains it this badly.
+const VETO_NATS: f64 = 10.0;
+
+/// An open arc and where it is to lead. A target equal to the number of states makes the blue node red.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decision {
+    pub arc: u32,
+    pub target: u32,
+}
+
+/// A decision that is in force, with the lengths of the logs before it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Taken {
+    decision: Decision,
+    blue: u32,
+    joins: usize,
+    moves: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fold {
+    pub nodes: Nodes,
+    /// The node of each state.
+    pub reds: Vec<u32>,
+    /// Whether labels belong to arcs, and so stay behind when a blue node is merged.
+    pub mealy: bool,
+    symbols: usize,
+    start: usize,
+    targets: Vec<u32>,
+    taken: Vec<Taken>,
+    /// Each node that took in another, with its tally and weight before.
+    joins: Vec<(u32, Tally, u32)>,
+    /// Each node that gained a child, with the child's former sibling.
+    moves: Vec<(u32, u32)>,
+    pending: Vec<(u32, u32)>,
+    /// The last fold's disagreements: the node, the class that lost there, and by how many labels.
+    strays: Vec<(u32, u32, u32)>,
+}
+
+impl Fold {
+    /// The tree with only its root red.
+    pub fn new(tree: &PrefixTree, classes: &Classes) -> Self {
+        Self::with_reds(tree, Nodes::new(tree, classes, 0), vec![ROOT])
+    }
+
+    /// The tree folded into `skeleton`, whose states are all red and whose missing arcs are open.
+    /// Each of its outputs counts as one label.
+    pub fn onto(skeleton: &Machine, tree: &PrefixTree, classes: &Classes, likelihood: &Likelihood) -> Self {
+        let (arcs, states) = (skeleton.transitions().arcs(), skeleton.transitions().states());
+        let nodes = Nodes::new(tree, classes, states.len() + skeleton.transitions().arcs().count());
+        let mut spare = ROOT + tree.node_count() as u32..;
+        let mut fold = Self::with_reds(tree, nodes, spare.by_ref().take(states.len()).collect());
+        let tally = |input, output: Option<Symbol>| {
+            let class = output.and_then(|output| classes.number(input, output));
+            class.map_or_else(Tally::default, |class| Tally { class, margin: 1 })
+        };
+        for state in states {
+            fold.nodes[fold.reds[state.index()]].tally = tally(Symbol::default(), skeleton.state_output(state));
+        }
+        for ((from, symbol, to), node) in arcs.zip(spare) {
+            fold.nodes[node].symbol = symbol.index() as u32;
+            fold.nodes[node].tally = tally(symbol, skeleton.arc_output(from, symbol));
+            fold.nodes.attach(fold.reds[from.index()], node);
+            let arc = skeleton.transitions().arc_index(from, symbol) as u32;
+            fold.lead(Decision { arc, target: to.index() as u32 }, node);
+        }
+        fold.start = skeleton.start().index();
+        fold.absorb(fold.reds[fold.start], ROOT, likelihood, f32::NEG_INFINITY);
+        fold
+    }
+
+    fn with_reds(tree: &PrefixTree, nodes: Nodes, reds: Vec<u32>) -> Self {
+        let symbols = tree.signature().inputs().len();
+        Self {
+            nodes,
+            mealy: tree.signature().kind() == Kind::Mealy,
+            symbols,
+            start: 0,
+            targets: vec![OPEN; reds.len() * symbols],
+            reds,
+            taken: Vec::new(),
+            joins: Vec::new(),
+            moves: Vec::new(),
+            pending: Vec::new(),
+            strays: Vec::new(),
+        }
+    }
+
+    /// An arc's source and symbol.
+    pub fn ends(&self, arc: u32) -> (usize, usize) {
+        (arc as usize / self.symbols, arc as usize % self.symbols)
+    }
+
+    /// The open arcs, each with its blue node.
+    pub fn blues(&self) -> impl Iterator<Item = (u32, u32)> {
+        let arcs = self.reds.iter().enumerate().flat_map(move |(state, &red)| {
+            self.nodes.children(red).map(move |child| ((state * self.symbols) as u32 + self.nodes[child].symbol, child))
+        });
+        arcs.filter(|&(arc, _)| self.targets[arc as usize] == OPEN)
+    }
+
+    /// Undoes and takes decisions until exactly those of `path` are in force.
+    pub fn go_to(&mut self, path: &[Decision], likelihood: &Likelihood) {
+        let shared = self.taken.iter().zip(path).take_while(|(taken, wanted)| taken.decision == **wanted).count();
+        while self.taken.len() > shared {
+            self.undo();
+        }
+        for &decision in &path[shared..] {
+            self.take(decision, likelihood, f32::NEG_INFINITY);
+        }
+    }
+
+    /// The gain of a merge, unless the labels refute it and it is not `forced`. Adds the nodes joined to `work`.
+    pub fn weigh(&mut self, merge: Decision, likelihood: &Likelihood, forced: bool, work: &mut u64) -> Option<f32> {
+        let joins = self.joins.len();
+        let gain = self.take(merge, likelihood, if forced { f32::NEG_INFINITY } else { HOPELESS_NATS });
+        let gain = gain.filter(|_| forced || !self.has_recurring_stray(joins, likelihood));
+        *work += (self.joins.len() - joins) as u64 + 1;
+        self.undo();
+        gain
+    }
+
+    /// The gain, or None if it fell below `floor`, which leaves the fold unfinished.
+    fn take(&mut self, decision: Decision, likelihood: &Likelihood, floor: f32) -> Option<f32> {
+        let (source, symbol) = self.ends(decision.arc);
+        let blue = self.nodes.child(self.reds[source], symbol as u32);
+        self.taken.push(Taken { decision, blue, joins: self.joins.len(), moves: self.moves.len() });
+        if decision.target as usize == self.reds.len() {
+            self.reds.push(blue);
+            self.targets.resize(self.reds.len() * self.symbols, OPEN);
+        }
+        self.lead(decision, blue);
+        let red = self.reds[decision.target as usize];
+        if red == blue { Some(0.0) } else { self.absorb(red, blue, likelihood, floor) }
+    }
+
+    fn lead(&mut self, decision: Decision, blue: u32) {
+        let ((source, symbol), red) = (self.ends(decision.arc), self.reds[decision.target as usize]);
+        self.targets[decision.arc as usize] = decision.target;
+        if self.mealy {
+            self.nodes[blue].heir = red;
+        } else {
+            self.nodes.point(self.reds[source], symbol as u32, red);
+        }
+    }
+
+    fn absorb(&mut self, red: u32, blue: u32, likelihood: &Likelihood, floor: f32) -> Option<f32> {
+        self.strays.clear();
+        let mut gain = if self.mealy { 0.0 } else { f64::from(self.join(red, blue, likelihood)) };
+        self.pending.push((red, blue));
+        while let Some((kept, dissolved)) = self.pending.pop() {
+            let mut child = self.nodes[dissolved].first_child;
+            while child != ABSENT {
+                let (sibling, twin) = (self.nodes[child].sibling, self.nodes.child(kept, self.nodes[child].symbol));
+                if twin == ABSENT {
+                    self.moves.push((kept, sibling));
+                    self.nodes.attach(kept, child);
+                } else {
+                    gain += f64::from(self.join(twin, child, likelihood));
+                    self.pending.push((self.nodes[twin].heir, child));
+                }
+                child = sibling;
+            }
+            if gain < f64::from(floor) {
+                self.pending.clear();
+                return None;
+            }
+        }
+        Some(gain as f32)
+    }
+
+    #[inline]
+    fn join(&mut self, kept: u32, dissolved: u32, likelihood: &Likelihood) -> f32 {
+        let (new, node) = (self.nodes[dissolved], &mut self.nodes[kept]);
+        let old = node.tally;
+        self.joins.push((kept, old, node.weight));
+        node.weight = node.weight.saturating_add(new.weight);
+        if new.tally.margin == 0 {
+            return 0.0;
+        }
+        node.tally = old.joined(new.tally);
+        if old.margin == 0 {
+            return 0.0;
+        }
+        if old.class != new.tally.class {
+            let loser = if old.margin >= new.tally.margin { new.tally } else { old };
+            self.strays.push((kept, loser.class, loser.margin));
+        }
+        likelihood.gain(old, new.tally)
+    }
+
+    /// Without this test, thousands of agreeing labels would outvote the few that tell two similar states apart.
+    fn has_recurring_stray(&mut self, first_join: usize, likelihood: &Likelihood) -> bool {
+        self.strays.sort_unstable();
+        let mut suspects: FxHashMap<u32, u32> = FxHashMap::default();
+        for group in self.strays.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let count = group.iter().map(|stray| stray.2).sum();
+            if likelihood.surprise(count, count) > VETO_NATS {
+                let most = suspects.entry(group[0].0).or_default();
+                *most = count.max(*most);
+            }
+        }
+        !suspects.is_empty()
+            && self.joins[first_join..].iter().any(|&(node, before, _)| {
+                suspects.remove(&node).is_some_and(|strays| {
+                    let after = self.nodes[node].tally;
+                    let arrived = (after.margin + 2 * strays).saturating_sub(before.margin);
+                    let was_overturned = before.margin > 0 && before.class != after.class;
+                    likelihood.surprise(strays, if was_overturned { strays } else { arrived }) > VETO_NATS
+                })
+            })
+    }
+
+    fn undo(&mut self) {
+        let Some(Taken { decision, blue, joins, moves }) = self.taken.pop() else { return };
+        for (node, tally, weight) in self.joins.drain(joins..).rev() {
+            (self.nodes[node].tally, self.nodes[node].weight) = (tally, weight);
+        }
+        for (parent, sibling) in self.moves.drain(moves..).rev() {
+            self.nodes.detach(parent, sibling);
+        }
+        let (source, symbol) = self.ends(decision.arc);
+        self.nodes.point(self.reds[source], symbol as u32, blue);
+        self.nodes[blue].heir = blue;
+        self.targets[decision.arc as usize] = OPEN;
+        if self.reds.last() == Some(&blue) {
+            self.reds.pop();
+            self.targets.truncate(self.reds.len() * self.symbols);
+        }
+        self.strays.clear();
+    }
+
+    /// The states and arcs that `path` decides, counted from no decision at all.
+    pub fn transitions(&self, path: &[Decision]) -> Transitions {
+        let mut targets = self.targets.clone();
+        self.taken.iter().for_each(|taken| targets[taken.decision.arc as usize] = OPEN);
+        let promoted = self.taken.iter().filter(|taken| self.reds[taken.decision.target as usize] == taken.blue);
+        let states =
+            path.iter().map(|step| step.target as usize + 1).fold(self.reds.len() - promoted.count(), usize::max);
+        targets.resize(states * self.symbols, OPEN);
+        path.iter().for_each(|decision| targets[decision.arc as usize] = decision.target);
+        let mut targets = targets.into_iter().map(|target| (target != OPEN).then(|| StateId::new(target as usize)));
+        Transitions::from_fn(states, self.symbols, |_, _| targets.next().flatten())
+            .starting_at(StateId::new(self.start))
+    }
+}
+
+impl Sketch for Fold {
+    fn shape(&self) -> (usize, usize) {
+        (self.reds.len(), self.symbols)
+    }
+
+    #[inline]
+    fn target(&self, state: usize, symbol: usize) -> Option<usize> {
+        let target = self.targets[state * self.symbols + symbol];
+        (target != OPEN).then_some(target as usize)
+    }
+
+    #[inline]
+    fn output(&self, state: usize, symbol: usize) -> u32 {
+        if self.mealy { self.nodes[self.nodes.child(self.reds[state], symbol as u32)].tally.class } else { 0 }
+    }
+}
