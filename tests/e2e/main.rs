@@ -1,3 +1,10 @@
 //! Tests that run the `fsmith` binary as a user would. `cargo test --release` builds it first.
 
+mod docs;
+mod experiment;
+mod formats;
 mod harness;
+mod hostile_text;
+mod learn;
+mod machines;
+mod resuming;

@@ -1,7 +1,9 @@
 //! Flags that several commands share.
 
+use std::path::Path;
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use automata::{Kind, SampleFormat, SampleOptions};
 use base::{Encoding, Split};
 use clap::ArgAction;
@@ -76,4 +78,12 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         Err(_) => humantime::parse_duration(text).ok(),
     };
     time.filter(|time| !time.is_zero()).ok_or_else(|| "give a time above zero, such as 30s, 5m or 1h".to_owned())
+}
+
+/// Refuses an output that would replace one of the run's inputs.
+pub fn check_not_an_input(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    let Some(target) = output.canonicalize().ok().filter(|target| target.is_file()) else { return Ok(()) };
+    let is_input = inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
+    ensure!(!is_input, "{}: this run reads that file; write to another", output.display());
+    Ok(())
 }

@@ -57,6 +57,9 @@ impl Args {
         }
 
         let sample = self.search.sample(console)?;
+        for path in &self.output {
+            MachineFormat::from_path(path)?.check_kind(sample.signature().kind()).map_err(|it| it.in_file(path))?;
+        }
         let suggestions = if self.report.is_some() { REPORT_SUGGESTIONS } else { 0 };
         let learned = self.search.learn(console, &sample, &settings, suggestions)?;
 
@@ -72,6 +75,15 @@ impl Args {
             (None, _) => {}
         }
         let summary = Summary::new(&learned, &settings);
+        if let Some(path) = &self.report {
+            let page = crate::report::html(
+                &learned,
+                &sample,
+                &self.search.sample.display().to_string(),
+                &summary.to_string(),
+            )?;
+            written.push(files::write(path, page));
+        }
         if console.json() {
             console.print_json(&summary.json())?;
         } else if self.output.is_empty() {

@@ -2,8 +2,21 @@
 
 mod completions;
 mod console;
+mod convert;
+mod diff;
+mod eval;
+mod experiment;
 mod flags;
+mod g2p;
+mod generate;
 mod input;
+mod learn;
+mod morphism;
+mod net;
+mod predict;
+mod search;
+mod suggest;
+mod summary;
 
 use std::io;
 use std::process::ExitCode;
@@ -12,6 +25,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 pub use console::Console;
+pub use summary::percent;
 
 const AFTER_HELP: &str = "\
 Example:
@@ -32,12 +46,36 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Learn(learn::Args),
+    Predict(predict::Args),
+    Eval(eval::Args),
+    Convert(convert::Args),
+    Diff(diff::Args),
+    Suggest(suggest::Args),
+    Generate(generate::Args),
+    #[command(subcommand)]
+    Net(net::Command),
+    Experiment(experiment::Args),
+    #[command(subcommand)]
+    Morphism(morphism::Command),
+    G2p(g2p::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self, console: &Console) -> Result<Status> {
         match self {
+            Self::Learn(args) => args.run(console),
+            Self::Predict(args) => args.run(console),
+            Self::Eval(args) => args.run(console),
+            Self::Convert(args) => args.run(console),
+            Self::Diff(args) => args.run(console),
+            Self::Suggest(args) => args.run(console),
+            Self::Generate(args) => args.run(console),
+            Self::Net(args) => args.run(console),
+            Self::Experiment(args) => args.run(console),
+            Self::Morphism(args) => args.run(console),
+            Self::G2p(args) => args.run(console),
             Self::Completions(args) => args.run(console),
         }
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use automata::Kind;
 use base::Warning;
 use fsmith::{Backend, Job, LearnError, Learned, Method, Noise, Progress, Sample, Settings};
@@ -76,11 +76,7 @@ impl SearchFlags {
 
     /// Refuses an output that would replace the sample or the config.
     pub fn check_not_an_input(&self, output: &Path) -> Result<()> {
-        let Ok(target) = output.canonicalize() else { return Ok(()) };
-        let mut inputs = std::iter::once(&self.sample).chain(&self.config);
-        let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target));
-        ensure!(!is_input, "{}: this run reads that file; write to another", output.display());
-        Ok(())
+        flags::check_not_an_input(output, std::iter::once(&self.sample).chain(&self.config))
     }
 
     pub fn sample(&self, console: &Console) -> Result<Sample> {

@@ -6,7 +6,7 @@ use automata::Kind;
 use fsmith::{Learned, Origin, Settings, Stop, Verdict};
 use serde_json::{Value, json};
 
-/// Suspect lines that the words list. The JSON has them all.
+/// Lines that the words list. The JSON has them all.
 const LINES_SHOWN: usize = 30;
 
 /// As in "1 state" and "2 states".
@@ -14,8 +14,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The first few of some line numbers.
+pub fn listed(lines: &[usize]) -> String {
+    let shown = lines.iter().take(LINES_SHOWN).map(usize::to_string).collect::<Vec<_>>().join(", ");
+    match lines.len().saturating_sub(LINES_SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {more} more, which --json lists"),
+    }
+}
+
 /// Rounded down, so that only a perfect share reads 100%.
-fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     format!("{}%", (share * 1000.0 + 1e-9).floor() / 10.0)
 }
 
@@ -108,13 +117,8 @@ impl<'a> Summary<'a> {
             return writeln!(f, "It gets none of the {all} wrong.");
         }
         let (wrong, share) = (record.mistakes.len(), 100.0 * (1.0 - record.step_accuracy()));
-        let shown: Vec<String> = suspects.iter().take(LINES_SHOWN).map(usize::to_string).collect();
         let lines = if suspects.len() == 1 { "line" } else { "lines" };
-        write!(f, "It disputes {wrong} of the {all} ({share:.1}%). Suspect {lines}: {}", shown.join(", "))?;
-        match suspects.len() - shown.len() {
-            0 => writeln!(f, "."),
-            more => writeln!(f, " and {more} more, which --json lists."),
-        }
+        writeln!(f, "It disputes {wrong} of the {all} ({share:.1}%). Suspect {lines}: {}.", listed(&suspects))
     }
 
     fn write_estimate(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -2,7 +2,10 @@
 //!
 //! Since runs share nothing but the folder, shards need no coordination, and a restart skips what is there.
 
+mod hints;
 mod learning;
+mod morphism;
+mod paper;
 mod plot;
 mod study;
 mod sweep;
@@ -17,6 +20,7 @@ use base::stored::Format;
 use base::{Budget, Encoding, Text, files};
 use serde::{Deserialize, Serialize};
 
+pub use plot::Plot;
 use study::{Row, Run};
 use sweep::{Point, Sweep};
 use table::Cells;

@@ -53,7 +53,7 @@ impl Run<'_> {
 }
 
 /// A study with its parameters, checked.
-pub(super) struct Prepared {
+pub struct Prepared {
     pub timed: bool,
     pub work: Box<dyn Fn(&mut Run) -> Result<()> + Send + Sync>,
 }
@@ -66,7 +66,15 @@ fn prepare<S: Study + Send>(parameters: toml::Table) -> Result<Prepared> {
 
 type Preparer = fn(toml::Table) -> Result<Prepared>;
 
-const STUDIES: &[(&str, Preparer)] = &[("learn", prepare::<super::learning::Learning>)];
+const STUDIES: &[(&str, Preparer)] = &[
+    ("learn", prepare::<super::learning::Learning>),
+    ("hints", prepare::<super::hints::Hints>),
+    ("tomita", prepare::<super::paper::Start>),
+    ("bounds", prepare::<super::paper::Bounds>),
+    ("clause-ratio", prepare::<super::morphism::ClauseRatio>),
+    ("local-search", prepare::<super::morphism::LocalSearch>),
+    ("padding", prepare::<super::morphism::Padding>),
+];
 
 pub(super) fn named(name: &str) -> Result<Preparer> {
     let Some(&(_, preparer)) = STUDIES.iter().find(|(known, _)| *known == name) else {

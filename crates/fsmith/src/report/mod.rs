@@ -1,0 +1,79 @@
+//! The page that `learn --report` writes: one file, with its style, script and pictures inside it.
+
+mod evidence;
+mod markup;
+mod network;
+mod strings;
+
+use anyhow::Result;
+use automata::{Kind, MachineFormat, Sample, escape_markup};
+use fsmith::Learned;
+
+use self::markup::section;
+use crate::cli::percent;
+
+/// The page may fetch nothing, whatever a symbol's name holds.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/// `summary` is what the command says of the machine, a sentence a line.
+pub fn html(learned: &Learned, sample: &Sample, sample_name: &str, summary: &str) -> Result<String> {
+    let title = format!("{} learned from {}", learned.machine.kind(), escape_markup(sample_name));
+    let sentences: String = summary.lines().map(|line| format!("<p>{}</p>", escape_markup(line.trim()))).collect();
+    let mut sections = vec![
+        format!("<h1>{title}</h1>\n{}\n<div class=\"summary\">{sentences}</div>\n", figures(learned)),
+        explorer(learned),
+        strings::suspects(learned, sample),
+        strings::suggestions(learned),
+        evidence::states(learned),
+        evidence::arcs(learned),
+    ];
+    sections.extend(learned.network.as_ref().map(network::training).transpose()?);
+    // No name can close the script element if it has no `<`.
+    let machine = serde_json::to_string(&learned.machine)?.replace('<', "\\u003c");
+    Ok(format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<main>\n{}</main>\n\
+         <script type=\"application/json\" id=\"machine\">{machine}</script>\n<script>\n{}</script>\n</body>\n</html>\n",
+        include_str!("style.css"),
+        sections.concat(),
+        include_str!("script.js"),
+    ))
+}
+
+fn figures(learned: &Learned) -> String {
+    let record = &learned.evaluation;
+    let things = if learned.machine.kind() == Kind::Mealy { "traces" } else { "strings" };
+    let estimate = learned.estimate.as_ref().map(|estimate| {
+        let [low, high] = estimate.interval.map(percent);
+        (percent(estimate.accuracy), format!("estimated on new {things} ({low} to {high})"))
+    });
+    let figures = [
+        (
+            learned.machine.state_count().to_string(),
+            if learned.proved_minimal() { "states, proved minimal" } else { "states" }.to_owned(),
+        ),
+        (percent(record.accuracy()), format!("of the sample's {} {things} right", record.examples)),
+        estimate.unwrap_or_else(|| ("–".to_owned(), format!("no estimate for new {things}"))),
+        (learned.suspects().len().to_string(), "suspect lines".to_owned()),
+    ];
+    let tiles: String =
+        figures.iter().map(|(figure, meaning)| format!("<div><b>{figure}</b>{meaning}</div>")).collect();
+    format!("<div class=\"figures\">{tiles}</div>")
+}
+
+fn explorer(learned: &Learned) -> String {
+    let picture = automata::write_machine(&learned.machine, MachineFormat::Svg)
+        .unwrap_or_else(|error| format!("<p>There is no picture: {}.</p>", escape_markup(&error.to_string())));
+    let body = format!(
+        "<div class=\"controls\">\
+         <input id=\"string\" aria-label=\"String\" placeholder=\"Type a string\" autocomplete=\"off\" spellcheck=\"false\">\
+         <output id=\"answer\" for=\"string\"></output>\
+         <span id=\"zoom\"><button data-zoom=\"0.7\" aria-label=\"Zoom out\">−</button>\
+         <button data-zoom=\"1.4\" aria-label=\"Zoom in\">+</button><button data-zoom=\"fit\">Fit</button></span></div>\n\
+         <div id=\"keys\"></div>\n<div id=\"path\"></div>\n<div id=\"picture\">{picture}</div>"
+    );
+    let note = "Type a string to light up its path, or click a state to see its arcs. A dashed arc is a guess: no example takes it.";
+    section("Machine", note, &body)
+}

@@ -1,0 +1,71 @@
+//! Symbols that look like markup, code or formulas stay text in all that is written.
+
+use serde_json::Value;
+
+use crate::harness::Folder;
+
+const SYMBOLS: [&str; 6] = ["</script>", "\"];", ".*", "=1+1", "<b>&amp;", "a/b,c d"];
+
+fn quoted(cell: &str) -> String {
+    format!("\"{}\"", cell.replace('"', "\"\""))
+}
+
+/// A folder with what is learned from a log in which each of the symbols is answered by the next.
+fn learned() -> Folder {
+    let steps = SYMBOLS.iter().zip(SYMBOLS.iter().cycle().skip(1));
+    let rows: String = steps
+        .cycle()
+        .take(60)
+        .enumerate()
+        .map(|(row, (input, output))| format!("{},{},{}\n", row / 5, quoted(input), quoted(output)))
+        .collect();
+    let folder = Folder::new();
+    folder.write("log.csv", format!("id,input,output\n{rows}12,.*,</script>\n"));
+    folder.run("learn log.csv --method merge --rounds 1 --noise 0.05 -o m.json -o m.dot -o m.att -o m.svg -o m.mmd --report r.html").succeeds();
+    folder
+}
+
+#[test]
+fn they_survive_machines_and_tables() {
+    let folder = learned();
+    let mut sorted = SYMBOLS;
+    sorted.sort_unstable();
+    for machine in ["m.json", "m.dot", "m.att"] {
+        assert_eq!(
+            folder.run(&format!("convert {machine} --json")).succeeds().json()["inputs"],
+            serde_json::json!(sorted)
+        );
+        folder.run(&format!("diff m.json {machine}")).succeeds();
+    }
+    assert!(folder.read("m.dot").contains(r#"[label="<\/script>/\"];"];"#));
+    folder.run("generate m.json --count 20 -o again.csv").succeeds();
+    assert!(folder.read("again.csv").contains(",'=1+1") && !folder.read("again.csv").contains(",=1+1"));
+    assert_eq!(folder.run("eval m.json again.csv --json").succeeds().json()["accuracy"], 1.0);
+}
+
+#[test]
+fn they_are_escaped_in_pictures() {
+    let folder = learned();
+    let (svg, mermaid) = (folder.read("m.svg"), folder.read("m.mmd"));
+    assert!(svg.contains("&lt;/script&gt;") && svg.contains("&lt;b&gt;&amp;amp;") && !svg.contains("<b>"));
+    assert!(mermaid.contains("#60;/script#62;") && mermaid.contains("#34;#93;#59;") && !mermaid.contains("<b>"));
+}
+
+#[test]
+fn they_cannot_break_out_of_the_report() {
+    let page = learned().read("r.html");
+    assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (2, 2));
+    assert!(!page.contains("<b>&amp;") && !page.contains("src=") && !page.contains("href="));
+    let data = page.split("id=\"machine\">").nth(1).unwrap().split("</script>").next().unwrap();
+    assert!(serde_json::from_str::<Value>(data).unwrap()["inputs"].as_array().unwrap().contains(&"</script>".into()));
+    assert!(page.contains(
+        "<tr><td>62</td><td><button class=\"string\" value=\".*\">.*</button></td><td><code>&lt;/script&gt;"
+    ));
+}
+
+#[test]
+fn they_are_literal_in_a_regex() {
+    let folder = Folder::new();
+    folder.write("m.att", "0 1 .*\n1 2 =1+1\n2\n").run("convert m.att -o m.regex").succeeds();
+    assert_eq!(folder.read("m.regex"), "^\\.\\*( |$)=1\\+1( |$)$\n");
+}
