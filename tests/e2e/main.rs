@@ -3,8 +3,11 @@
 mod docs;
 mod experiment;
 mod formats;
+mod g2p;
 mod harness;
 mod hostile_text;
 mod learn;
 mod machines;
+mod morphism;
+mod net;
 mod resuming;

@@ -18,6 +18,7 @@ mod export;
 pub mod generate;
 mod learner;
 mod machine;
+mod machine_bits;
 mod machine_file;
 mod matching;
 mod picture;

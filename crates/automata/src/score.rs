@@ -8,15 +8,18 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use base::SettingError;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Evidence, Kind, Machine, PrefixTree, StateId, Transitions};
+use crate::machine_bits::{arc_bits, hinted_bits, output_bits};
+use crate::{Evidence, Machine, PrefixTree, StateId, Transitions};
 
 /// Below this many labels, description length can prefer a wrong machine to the right one.
 const TINY_SAMPLE: usize = 100;
 /// Many samples are clean, so calling one noisy has a price of its own.
 const FIRST_MISTAKE_BITS: f64 = 6.0;
+
+/// The price of a machine that owes nothing to the hint.
+const IGNORED_HINT_BITS: f64 = 24.0;
 
 /// The share of labels that are wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,7 +96,8 @@ pub struct Score {
     pub machine_bits: f64,
     /// The bits that describe its mistakes.
     pub mistake_bits: f64,
-    taken_as_clean: bool,
+    /// What counts before the bits do.
+    precedence: (usize, usize),
 }
 
 impl Score {
@@ -101,17 +105,12 @@ impl Score {
     pub fn bits(&self) -> f64 {
         self.machine_bits + self.mistake_bits
     }
-
-    /// What counts before the bits do.
-    fn precedence(&self) -> (usize, usize) {
-        if self.taken_as_clean { (self.mistakes, self.states) } else { (0, 0) }
-    }
 }
 
 impl Ord for Score {
     fn cmp(&self, other: &Self) -> Ordering {
         let by_bits = self.bits().total_cmp(&other.bits());
-        self.precedence().cmp(&other.precedence()).then(by_bits).then(self.states.cmp(&other.states))
+        self.precedence.cmp(&other.precedence).then(by_bits).then(self.states.cmp(&other.states))
     }
 }
 
@@ -135,6 +134,7 @@ pub struct Scorer<'a> {
     tree: &'a PrefixTree,
     noise: Noise,
     observations: usize,
+    hint: Option<&'a Machine>,
 }
 
 impl<'a> Scorer<'a> {
@@ -142,10 +142,16 @@ impl<'a> Scorer<'a> {
     pub fn new(tree: &'a PrefixTree, noise: Noise) -> Self {
         let observations = tree.observations();
         let tiny = noise == Noise::Auto && observations < TINY_SAMPLE && tree.conflicts().next().is_none();
-        Self { tree, noise: if tiny { Noise::Rate(0.0) } else { noise }, observations }
+        Self { tree, noise: if tiny { Noise::Rate(0.0) } else { noise }, observations, hint: None }
     }
 
-    /// The noise that scores assume. At a rate of 0, fewer mistakes win, then fewer states, then fewer bits.
+    /// The same scorer, under which what a machine shares with `hint` costs next to nothing.
+    pub fn with_hint(self, hint: Option<&'a Machine>) -> Self {
+        Self { hint, ..self }
+    }
+
+    /// The noise that scores assume. At a rate of 0, fewer mistakes win, then fewer states unless there is a hint,
+    /// then fewer bits.
     pub fn noise(&self) -> Noise {
         self.noise
     }
@@ -153,12 +159,18 @@ impl<'a> Scorer<'a> {
     /// The score of `machine`, which must have the tree's signature. Takes one pass over the tree.
     pub fn score(&self, machine: &Machine) -> Score {
         let evidence = Evidence::of(machine, self.tree);
+        let plain = arc_bits(machine, &evidence) + output_bits(machine, &evidence);
+        let with_hint = |hint| hinted_bits(hint, machine, &evidence).map(|bits| bits.min(plain + IGNORED_HINT_BITS));
         Score {
             mistakes: evidence.mistakes,
             states: machine.state_count(),
-            machine_bits: arc_bits(machine, &evidence) + output_bits(machine, &evidence),
+            machine_bits: self.hint.and_then(with_hint).unwrap_or(plain),
             mistake_bits: self.mistake_bits(evidence.mistakes),
-            taken_as_clean: self.noise == Noise::Rate(0.0),
+            precedence: match (self.noise, self.hint) {
+                (Noise::Rate(0.0), None) => (evidence.mistakes, machine.state_count()),
+                (Noise::Rate(0.0), Some(_)) => (evidence.mistakes, 0),
+                _ => (0, 0),
+            },
         }
     }
 
@@ -190,68 +202,6 @@ fn log2_factorial(n: f64) -> f64 {
         return 0.0;
     }
     (n * n.ln() - n + 0.5 * (std::f64::consts::TAU * n).ln() + 1.0 / (12.0 * n)) / std::f64::consts::LN_2
-}
-
-/// An adaptive code: a choice gets cheaper each time that it is made in the same context.
-#[derive(Default)]
-struct Urn {
-    choices: FxHashMap<(usize, usize), f64>,
-    draws: FxHashMap<usize, f64>,
-}
-
-impl Urn {
-    /// The probability of `choice`, out of `options` that each start with the weight `prior`. Records the draw.
-    fn draw(&mut self, context: usize, choice: usize, options: usize, prior: f64) -> f64 {
-        let (same, all) = (self.choices.entry((context, choice)).or_default(), self.draws.entry(context).or_default());
-        let probability = (*same + prior) / (*all + prior * options as f64);
-        *same += 1.0;
-        *all += 1.0;
-        probability
-    }
-}
-
-/// Lists the used arcs breadth first. Each is a loop, leads to a new state, or names an earlier one.
-///
-/// Targets take the cheapest of three codes: uniform, which suits random machines; adaptive, which suits a sink; and
-/// adaptive for each symbol, which suits symbols that reset.
-fn arc_bits(machine: &Machine, evidence: &Evidence) -> f64 {
-    let transitions = machine.transitions();
-    let (mut roles, mut overall, mut by_symbol) = (Urn::default(), Urn::default(), Urn::default());
-    let (mut role_bits, mut target_bits) = (0.0, [0.0; 3]);
-    let mut known = vec![false; machine.state_count()];
-    known[machine.start().index()] = true;
-    let mut order = vec![machine.start()];
-    let mut visited = 0;
-    while let Some(&from) = order.get(visited) {
-        visited += 1;
-        for symbol in transitions.symbols().filter(|&on| evidence.arc_uses[transitions.arc_index(from, on)] > 0) {
-            let to = transitions.next(from, symbol);
-            let new = to.filter(|to| !std::mem::replace(&mut known[to.index()], true));
-            let role = if new.is_some() { 0 } else { 1 + usize::from(to == Some(from)) };
-            role_bits -= roles.draw(0, role, 3, 1.0).log2();
-            order.extend(new);
-            if role == 1 {
-                let (target, options) = (to.map_or(usize::MAX, |to| to.index()), order.len().max(2) - 1);
-                target_bits[0] += (options as f64).log2();
-                target_bits[1] -= overall.draw(0, target, options, 0.5).log2().min(0.0);
-                target_bits[2] -= by_symbol.draw(symbol.index(), target, options, 0.25).log2().min(0.0);
-            }
-        }
-    }
-    role_bits + target_bits.into_iter().fold(f64::INFINITY, f64::min)
-}
-
-/// Lists the outputs that the sample bears on. A Mealy machine's outputs depend much on the input, so each has its urn.
-fn output_bits(machine: &Machine, evidence: &Evidence) -> f64 {
-    let options = machine.signature().outputs().len();
-    let (contexts, prior) = match machine.kind() {
-        Kind::Mealy => (machine.transitions().symbol_count(), 2.0 / options as f64),
-        _ => (1, 1.0),
-    };
-    let mut urn = Urn::default();
-    let observed =
-        (0..machine.outputs().len()).filter(|&slot| evidence.agreeing[slot] + evidence.disagreeing[slot] > 0);
-    observed.map(|slot| -urn.draw(slot % contexts, machine.outputs()[slot].index(), options, prior).log2()).sum()
 }
 
 #[cfg(test)]

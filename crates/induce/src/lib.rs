@@ -22,12 +22,14 @@ mod habits;
 mod merge;
 mod polish;
 mod suggest;
+#[cfg(test)]
+mod tests;
 
 use automata::{Machine, StateId, Task};
 
 pub use exact::Exact;
 pub use merge::Merge;
-pub use polish::{Polish, polish};
+pub use polish::Polish;
 pub use suggest::suggest;
 
 /// Keep the learners' random numbers apart.
@@ -42,12 +44,4 @@ fn passes(task: &Task, count: u64) -> u64 {
 /// How a machine that kept the numbers of `hint` matches it.
 fn own_states(hint: &Machine) -> Vec<StateId> {
     hint.transitions().states().collect()
-}
-
-#[inline]
-fn knob(name: &'static str, default: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    KNOBS.iter().find(|knob| knob.0 == name).map_or(default, |knob| knob.1)
 }

@@ -12,9 +12,9 @@ use neural::{Blobs, Checkpoint};
 use r2bf::{Network, Witness};
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
 use super::schedule::Schedule;
-use super::search::{Origin, Search, scored};
+use super::search::{Origin, Search, majority, scored};
+use super::{LearnError, Settings};
 
 const FORMAT: Format = Format::new("fsmith-search", 1);
 const SEARCH: &str = "search";
@@ -54,7 +54,7 @@ impl Store {
         sample: &Sample,
         task: &Task,
         settings: &Settings,
-    ) -> Result<(Self, Option<Search>), FileError> {
+    ) -> Result<(Self, Option<Search>), LearnError> {
         let (mut of_sample, mut of_hint) = (Fingerprint::default(), Fingerprint::default());
         sample.add_to(&mut of_sample);
         of_hint.add(serde_json::json!(task.hint).to_string());
@@ -85,23 +85,27 @@ impl Store {
         automata::save_machine(&search.best().machine, &self.folder.join(BEST_MACHINE))
     }
 
-    fn restore(&self, blobs: &Blobs, task: &Task) -> Result<Search, FileError> {
+    fn restore(&self, blobs: &Blobs, task: &Task) -> Result<Search, LearnError> {
         let (path, blob) = (self.checkpoint.path(), |name| blobs.get(name).map_or(&[][..], Vec::as_slice));
         let stored: Stored = FORMAT.from_json(&Text::decode(path.display(), blob(SEARCH), Encoding::default())?)?;
         self.check_settings(&stored.settings)?;
         let mut machines = stored.leaders.iter().chain(stored.network.iter().map(|best| &best.machine));
         if stored.leaders.is_empty() || machines.any(|machine| machine.signature() != task.tree.signature()) {
             let cause = "its machines are not those of its sample";
-            return Err(FileError::new(Fault::Malformed, path.display(), cause, "name another folder, to start again"));
+            return Err(
+                FileError::new(Fault::Malformed, path.display(), cause, "name another folder, to start again").into()
+            );
         }
         let network = stored.network.map(|StoredWitness { machine, curves, clusters }| {
             let network = Network::from_bytes(path.display(), blob(NETWORK))?;
             Ok::<_, FileError>((scored(task, machine), Witness::new(network, curves, clusters)))
         });
+        let baseline = majority(task)?;
         let mut leaders: Vec<_> = stored.leaders.into_iter().map(|machine| scored(task, machine)).collect();
         leaders.sort_by_key(|leader| leader.score);
         let Stored { rounds, least_states, schedule, origin, .. } = stored;
-        Ok(Search { leaders, origin, network: network.transpose()?, least_states, rounds, schedule })
+        let baseline = baseline.score;
+        Ok(Search { leaders, origin, network: network.transpose()?, least_states, baseline, rounds, schedule })
     }
 
     fn check_settings(&self, theirs: &Settings) -> Result<(), FileError> {

@@ -1,6 +1,6 @@
-//! Which parts of a hint a learned machine did not keep.
+//! What a learned machine keeps of a hint, and what it does not.
 
-use automata::{Kind, Machine};
+use automata::{Evidence, Kind, Machine, PrefixTree};
 use base::Symbol;
 use serde::Serialize;
 
@@ -16,6 +16,26 @@ pub struct HintChange {
     pub hinted: String,
     /// What the learned machine says. A state that the hint lacks is `a new state`.
     pub learned: String,
+}
+
+/// `learned`, with the hint's word taken on each arc that no example uses. None if they are too large to match.
+pub(super) fn followed(hint: &Machine, learned: &Machine, tree: &PrefixTree) -> Option<Machine> {
+    let matched = automata::match_states(hint, learned)?;
+    let mut is_fixed: Vec<bool> = Evidence::of(learned, tree).arc_uses.iter().map(|&uses| uses > 0).collect();
+    let (mut arcs, mut outputs) = (learned.transitions().clone(), learned.outputs().to_vec());
+    let mut hinted: Vec<_> = hint.transitions().arcs().collect();
+    // Two hinted states may be one learned state. The arc that it follows already then wins.
+    hinted.sort_by_key(|&(from, on, to)| learned.next(matched[from.index()], on) != Some(matched[to.index()]));
+    for (from, on, to) in hinted {
+        let arc = arcs.arc_index(matched[from.index()], on);
+        if !std::mem::replace(&mut is_fixed[arc], true) {
+            arcs.set(matched[from.index()], on, Some(matched[to.index()]));
+            if hint.kind() == Kind::Mealy {
+                outputs[arc] = hint.outputs()[hint.transitions().arc_index(from, on)];
+            }
+        }
+    }
+    Machine::new(learned.signature().clone(), arcs, outputs).ok()
 }
 
 /// Both machines must have one signature. None if they are too large to match.

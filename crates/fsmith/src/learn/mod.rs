@@ -123,7 +123,7 @@ impl<'a> Job<'a> {
             evidence,
             origin: search.origin,
             least_states: search.least_states,
-            verdict: Verdict::of(&best.score, &search::majority(&task)?.score, &tree),
+            verdict: Verdict::of(&best.score, &search.baseline, &tree),
             estimate: estimate.transpose()?.flatten(),
             conflicts,
             hint_changes: hint.as_ref().and_then(|hint| hint::changes(hint, &machine)),
@@ -164,6 +164,7 @@ impl<'a> Job<'a> {
 fn task<'a>(tree: &'a PrefixTree, hint: Option<&'a Machine>, settings: &Settings) -> Task<'a> {
     let mut task = Task::new(tree, if settings.method == Method::Exact { Noise::Rate(0.0) } else { settings.noise });
     (task.hint, task.max_states, task.seed) = (hint, settings.max_states, settings.seed);
+    task.scorer = task.scorer.with_hint(hint);
     task
 }
 

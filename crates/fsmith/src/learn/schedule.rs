@@ -8,7 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::Method;
 
 /// The work after the last gain, in microseconds of one core, that any run is given.
-const LEAST_PATIENCE: u64 = 1_000_000;
+const LEAST_PATIENCE: f64 = 1e6;
+/// The network alone needs far more, since one round of it takes seconds.
+const NETWORK_PATIENCE: f64 = 2e7;
+/// The patience for each squared bit that a better machine might spend.
+const PATIENCE_PER_SQUARED_BIT: f64 = 200.0;
+/// Under `auto`, a sample with more labels is not tried by SAT until some machine fits it.
+const SMALL_SAMPLE: usize = 300;
 
 /// Who can take a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -24,6 +30,8 @@ pub(super) enum Worker {
 pub(super) struct Situation<'a> {
     pub method: Method,
     pub task: &'a Task<'a>,
+    /// The score of the machine of one state.
+    pub baseline_bits: f64,
     /// Best first, and never empty.
     pub leaders: &'a [Candidate],
     /// Proved: no machine with fewer states fits the whole sample.
@@ -36,8 +44,8 @@ pub(super) struct Outcome {
     pub work: u64,
     /// The worker can find nothing new, or cannot take the task.
     pub exhausted: bool,
-    /// If the round found a new best machine, the bits that it saves. A tiny sample can make this negative.
-    pub gain: Option<f64>,
+    /// Whether the round found a new best machine.
+    pub has_paid: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -54,6 +62,7 @@ struct Account {
 pub(super) struct Schedule {
     accounts: [Account; 4],
     work_at_last_gain: u64,
+    last_to_gain: Option<Worker>,
 }
 
 impl Schedule {
@@ -77,8 +86,8 @@ impl Schedule {
         account.turns += 1;
         account.work += outcome.work.max(1);
         account.exhausted = outcome.exhausted;
-        if outcome.gain.is_some() {
-            self.work_at_last_gain = self.work();
+        if outcome.has_paid {
+            (self.work_at_last_gain, self.last_to_gain) = (self.work(), Some(outcome.worker));
         }
     }
 
@@ -88,25 +97,58 @@ impl Schedule {
         if best.mistakes == 0 && best.states <= situation.least_states && self.work() > 0 {
             return None;
         }
-        let shares: &[(Worker, u64)] = match situation.method {
-            Method::R2bf => &[(Worker::R2bf, 1)],
-            Method::Merge => &[(Worker::Merge, 4), (Worker::Polish, 1)],
-            // One round of merging gives a machine to deliver if time runs out.
-            Method::Exact if self.turns(Worker::Merge) == 0 => &[(Worker::Merge, 1)],
-            Method::Exact => &[(Worker::Exact, 1)],
-            Method::Auto if situation.task.tree.conflicts().next().is_some() => {
-                &[(Worker::Merge, 12), (Worker::Polish, 3), (Worker::R2bf, 2)]
-            }
-            Method::Auto => &[(Worker::Merge, 12), (Worker::Exact, 1), (Worker::Polish, 3), (Worker::R2bf, 2)],
+        let workers = [Worker::Merge, Worker::Exact, Worker::Polish, Worker::R2bf].into_iter();
+        let open = workers.filter(|&worker| !self.accounts[worker as usize].exhausted);
+        let lag = |worker: Worker| {
+            let share = self.share(worker, situation) * if self.last_to_gain == Some(worker) { 2 } else { 1 };
+            // A round of the network cannot be cut up, so it waits until the others have had as much.
+            let deposit = if worker == Worker::R2bf { network_work(situation.task) } else { 0 };
+            (share > 0).then(|| ((self.accounts[worker as usize].work + deposit).div_ceil(share), worker))
         };
-        let open = shares.iter().filter(|&&(worker, _)| !self.accounts[worker as usize].exhausted);
-        open.min_by_key(|&&(worker, share)| self.accounts[worker as usize].work.div_ceil(share)).map(|&(next, _)| next)
+        open.filter_map(lag).min_by_key(|&(lag, _)| lag).map(|(_, worker)| worker)
+    }
+
+    fn share(&self, worker: Worker, Situation { method, task, leaders, .. }: &Situation) -> u64 {
+        let best = leaders[0].score;
+        match (method, worker) {
+            (Method::R2bf, Worker::R2bf) => 1,
+            // One round of merging gives a machine to deliver if time runs out.
+            (Method::Exact, Worker::Merge) => u64::from(self.turns(Worker::Merge) == 0),
+            (Method::Exact, Worker::Exact) => 1,
+            (Method::Merge | Method::Auto, Worker::Merge) => 12,
+            (Method::Merge | Method::Auto, Worker::Polish) => 4,
+            (Method::Auto, Worker::R2bf) => 2,
+            (Method::Auto, Worker::Exact) if task.tree.conflicts().next().is_none() => {
+                match (task.tree.observations() <= SMALL_SAMPLE, best.mistakes == 0) {
+                    (true, true) => 12,
+                    (false, false) => 0,
+                    _ => 1,
+                }
+            }
+            _ => 0,
+        }
     }
 
     /// Whether a run that was not told its number of rounds should end.
     pub fn has_stopped_paying(&self, situation: &Situation) -> bool {
-        let idle = self.work() - self.work_at_last_gain;
-        let patience = if situation.method == Method::R2bf { 10 * LEAST_PATIENCE } else { LEAST_PATIENCE };
-        situation.method != Method::Exact && idle > patience.max(3 * self.work_at_last_gain)
+        let least = if situation.method == Method::R2bf { NETWORK_PATIENCE } else { LEAST_PATIENCE };
+        let patience = least.max(doubt(situation)).max(2.0 * self.work_at_last_gain as f64);
+        situation.method != Method::Exact && (self.work() - self.work_at_last_gain) as f64 > patience
     }
+}
+
+/// Roughly what one round of the network costs.
+fn network_work(task: &Task) -> u64 {
+    (500_000 + 1_000 * task.tree.observations() as u64).min(16_000_000)
+}
+
+/// The work that it may take to beat the best machine. It grows with the size that a better one could have, and
+/// shrinks as the sample outweighs the best one.
+fn doubt(&Situation { leaders, baseline_bits, .. }: &Situation) -> f64 {
+    let best = leaders[0].score;
+    if best.bits() > 0.75 * baseline_bits {
+        return PATIENCE_PER_SQUARED_BIT * best.bits().powi(2);
+    }
+    let size = best.bits().min(2.0 * best.machine_bits + 50.0);
+    PATIENCE_PER_SQUARED_BIT * size.powi(2) * (4.0 * size / baseline_bits).min(1.0)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use automata::{Candidate, Learner, LearnerError, Machine, Round, Standing, StateId, Task, Transitions};
+use automata::{Candidate, Learner, LearnerError, Machine, Round, Score, Standing, StateId, Task, Transitions};
 use base::Budget;
 use r2bf::{NetworkLearner, Witness};
 use rayon::prelude::*;
@@ -95,6 +95,8 @@ pub(super) struct Search {
     /// The best machine that a network gave, with that network.
     pub network: Option<(Candidate, Witness)>,
     pub least_states: usize,
+    /// The score of the machine of one state.
+    pub baseline: Score,
     pub rounds: u64,
     pub schedule: Schedule,
 }
@@ -102,8 +104,9 @@ pub(super) struct Search {
 impl Search {
     pub fn new(task: &Task) -> Result<Self, LearnError> {
         let (leaders, schedule) = (vec![majority(task)?], Schedule::default());
+        let baseline = leaders[0].score;
         let mut search =
-            Self { leaders, origin: Origin::Majority, network: None, least_states: 1, rounds: 0, schedule };
+            Self { leaders, origin: Origin::Majority, network: None, least_states: 1, baseline, rounds: 0, schedule };
         let whole_hint = task.hint.filter(|hint| hint.transitions().is_complete());
         if let Some(candidate) = whole_hint.and_then(|hint| assess(task, hint)) {
             search.admit(candidate, Origin::Hint);
@@ -116,7 +119,13 @@ impl Search {
     }
 
     fn situation<'a>(&'a self, method: Method, task: &'a Task) -> Situation<'a> {
-        Situation { method, task, leaders: &self.leaders, least_states: self.least_states }
+        Situation {
+            method,
+            task,
+            baseline_bits: self.baseline.bits(),
+            leaders: &self.leaders,
+            least_states: self.least_states,
+        }
     }
 
     pub fn has_stopped_paying(&self, method: Method, task: &Task) -> bool {
@@ -153,8 +162,12 @@ impl Search {
         self.least_states = self.least_states.max(round.least_states);
         self.rounds += 1;
         let best = self.best().score;
-        let gain = (best < before).then(|| before.bits() - best.bits());
-        self.schedule.record(&Outcome { worker, work: round.work, exhausted: round.exhausted, gain });
+        self.schedule.record(&Outcome {
+            worker,
+            work: round.work,
+            exhausted: round.exhausted,
+            has_paid: best < before,
+        });
         let (states, mistakes, bits) = (best.states, best.mistakes, best.bits().round());
         tracing::info!(work = round.work, states, mistakes, bits, "round {}: {}", self.rounds, Origin::from(worker));
         Ok(true)
@@ -185,5 +198,7 @@ pub(super) fn scored(task: &Task, machine: Machine) -> Candidate {
 /// The machine as a user would receive it, with its score, unless it has too many states.
 fn assess(task: &Task, machine: &Machine) -> Option<Candidate> {
     let machine = extract::minimise(machine).with_guesses(|_, _| false);
+    let followed = task.hint.and_then(|hint| super::hint::followed(hint, &machine, task.tree));
+    let machine = followed.map_or(machine, |followed| extract::minimise(&followed));
     task.max_states.is_none_or(|most| machine.state_count() <= most).then(|| scored(task, machine))
 }

@@ -14,14 +14,15 @@ use super::prior::{Novelty, Prior};
 use super::screen::Screen;
 use super::tally::Likelihood;
 use crate::habits::Precedents;
-use crate::knob;
 
 /// All threads' copies of the tree together hold at most this many nodes, unless one alone is larger.
 const NODES_IN_ALL_COPIES: usize = 16_000_000;
+/// How many nats a hypothesis may trail the best one. A wider beam allows more.
+const LEAST_GAP: f64 = 12.0;
+/// By how many nats the screen's estimate is doubted in a greedy pass. A wider beam can afford to miss a merge.
+const SLACK: f64 = 64.0;
 /// All hypotheses together hold at most this many decisions.
 const DECISIONS_IN_BEAM: usize = 1 << 24;
-/// How many finished hypotheses are returned.
-const FINALISTS: usize = 3;
 
 /// One search.
 pub struct Beam<'a> {
@@ -30,12 +31,16 @@ pub struct Beam<'a> {
     pub max_states: usize,
     /// About the largest machine that the sample could pin down.
     pub learnable: f64,
-    /// What a nat of evidence is worth beside a nat of prior.
-    pub trust: f64,
+    /// Once the best hypothesis costs this many nats to describe, it explains nothing. The beam then narrows to it,
+    /// and it gains no more states unless it `must_fit`.
+    pub allowance: f64,
+    pub must_fit: bool,
+    /// On the right path, evidence soon outgrows cost. Once the best score has fallen this far, the beam narrows too.
+    pub deepest_dip: f64,
+    /// The arcs that were given before the search.
+    pub given_arcs: usize,
     /// Varies the order of blue nodes of about equal weight. Zero leaves it alone.
     pub shuffle: u32,
-    /// Past this work, the beam narrows to one hypothesis, which gains no more states.
-    pub work_limit: u64,
 }
 
 #[derive(Clone, Default)]
@@ -81,73 +86,64 @@ struct Worker {
 }
 
 impl Beam<'_> {
-    /// The likeliest machines, best first, and the work done. A spent budget leaves arcs missing.
-    pub fn search(&self, fold: Fold, budget: &Budget) -> (Vec<Transitions>, u64) {
+    /// The likeliest machine, and the work done. A spent budget leaves arcs missing.
+    pub fn search(&self, fold: Fold, budget: &Budget) -> (Transitions, u64) {
         let copies =
             rayon::current_num_threads().min(self.width / 8).min(NODES_IN_ALL_COPIES / fold.nodes.len()).max(1);
         let standing = Standing { states: fold.reds.len(), ..Standing::default() };
         let mut workers: Vec<Worker> = std::iter::repeat_n(fold, copies).map(Worker::new).collect();
         let mut beam = vec![Hypothesis { path: Vec::new(), standing }];
-        let mut finished: Vec<Hypothesis> = Vec::new();
-        let mut work = 0;
-        while !beam.is_empty() {
-            let is_overdue = work > self.work_limit;
-            let width =
-                if is_overdue { 1 } else { self.width.min(DECISIONS_IN_BEAM / (beam[0].path.len() + 1)).max(1) };
-            let step = self.step(&beam, &finished, width, is_overdue);
+        let (mut finished, mut peak, mut has_strayed) = (None::<Hypothesis>, 0.0_f64, false);
+        while let Some(best) = beam.iter().max_by(|a, b| a.standing.score.total_cmp(&b.standing.score)) {
+            // A promotion is cheap at first, but its arcs will have to be named too.
+            let states = best.standing.states as f64;
+            let is_overdue = (-best.standing.prior.nats()).max(states * states.ln()) > self.allowance;
+            peak = peak.max(best.standing.score);
+            has_strayed |= best.standing.score < peak - self.deepest_dip;
+            let width = if is_overdue || has_strayed {
+                1
+            } else {
+                self.width.min(DECISIONS_IN_BEAM / (beam[0].path.len() + 1)).max(1)
+            };
+            let step = self.step(&beam, finished.as_ref(), width, is_overdue);
             let share = beam.len().div_ceil(copies).max(4);
             workers.par_iter_mut().zip(beam.par_chunks(share)).enumerate().for_each(|(chunk, (worker, hypotheses))| {
                 for (parent, hypothesis) in (chunk * share..).zip(hypotheses).take_while(|_| !budget.is_spent()) {
                     worker.expand(self, &step, parent, hypothesis);
                 }
             });
-            work = workers.iter().map(|worker| worker.work).sum::<u64>() / 1000;
             if budget.is_spent() {
-                finished.extend(beam.into_iter().max_by(|a, b| a.standing.score.total_cmp(&b.standing.score)));
+                finished.get_or_insert_with(|| best.clone());
                 break;
             }
             let children = workers.iter_mut().flat_map(|worker| worker.children.drain(..)).collect();
             beam = select(&beam, children, width, step.gap, &mut finished);
-            if knob("TRACE", 0.0) > 0.0
-                && let Some(b) = beam.iter().max_by(|a, b| a.standing.score.total_cmp(&b.standing.score))
-                && b.path.len() % 10 == 0
-            {
-                eprintln!(
-                    "t {} n {} K {} score {:.1} ev {:.1} rnd {:.2} work {}",
-                    b.path.len(),
-                    beam.len(),
-                    b.standing.states,
-                    b.standing.score,
-                    b.standing.evidence,
-                    b.standing.prior.randomness(),
-                    work
-                );
-            }
         }
-        (finished.iter().map(|hypothesis| workers[0].fold.transitions(&hypothesis.path)).collect(), work)
+        let work = workers.iter().map(|worker| worker.work).sum::<u64>() / 1000;
+        (workers[0].fold.transitions(&finished.unwrap_or_default().path), work)
     }
 
-    fn step(&self, beam: &[Hypothesis], finished: &[Hypothesis], width: usize, is_overdue: bool) -> Step {
-        let max_states = if is_overdue { 0 } else { self.max_states };
+    fn step(&self, beam: &[Hypothesis], finished: Option<&Hypothesis>, width: usize, is_overdue: bool) -> Step {
+        let max_states = if is_overdue && !self.must_fit { 0 } else { self.max_states };
         let mut novelty = FxHashMap::default();
         // Promotions need no labels to score, so they show in advance how good a child must be.
         let mut promotions = Vec::new();
         for Hypothesis { path, standing } in beam {
-            let odds = || Novelty::after(path.len(), standing.states, self.learnable);
+            let odds = || Novelty::after(self.given_arcs + path.len(), standing.states, self.learnable);
             let odds = *novelty.entry(standing.states).or_insert_with(odds);
             promotions.extend((standing.states < max_states).then(|| self.promoted(standing, odds).score));
         }
-        let gap = knob("GAP", 12.0) + 2.0 * (width as f64).ln();
-        let leader = promotions.iter().copied().chain(finished.first().map(|done| done.standing.score - gap));
+        let gap = LEAST_GAP + 2.0 * (width as f64).ln();
+        let leader = promotions.iter().copied().chain(finished.map(|done| done.standing.score - gap));
         let mut bar = leader.fold(f64::NEG_INFINITY, f64::max) - gap;
         if promotions.len() >= width {
             bar = bar.max(*promotions.select_nth_unstable_by(width - 1, |a, b| b.total_cmp(a)).1);
         }
-        Step { novelty, max_states, bar, gap, slack: knob("SLACK", 64.0) / width as f64 }
+        Step { novelty, max_states, bar, gap, slack: SLACK / width as f64 }
     }
 
     fn standing(&self, evidence: f64, prior: Prior, states: usize) -> Standing {
-        Standing { evidence, prior, states, score: self.trust * evidence + prior.nats() }
+        Standing { evidence, prior, states, score: evidence + prior.nats() }
     }
 
     fn promoted(&self, from: &Standing, novelty: Novelty) -> Standing {
@@ -155,19 +151,21 @@ impl Beam<'_> {
     }
 }
 
-/// The next beam. Hypotheses that are complete move to `finished`.
+/// The next beam. The best hypothesis that is complete moves to `finished`.
 fn select(
     beam: &[Hypothesis],
     mut children: Vec<Child>,
     width: usize,
     gap: f64,
-    finished: &mut Vec<Hypothesis>,
+    finished: &mut Option<Hypothesis>,
 ) -> Vec<Hypothesis> {
-    finished.extend(children.extract_if(.., |child| child.decision.is_none()).map(|child| beam[child.parent].clone()));
-    finished.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
-    finished.truncate(FINALISTS);
+    for complete in children.extract_if(.., |child| child.decision.is_none()) {
+        if finished.as_ref().is_none_or(|done| done.standing.score < complete.standing.score) {
+            *finished = Some(beam[complete.parent].clone());
+        }
+    }
     let scores = children.iter().map(|child| child.standing.score);
-    let best = scores.chain(finished.first().map(|done| done.standing.score)).fold(f64::NEG_INFINITY, f64::max);
+    let best = scores.chain(finished.as_ref().map(|done| done.standing.score)).fold(f64::NEG_INFINITY, f64::max);
     children.retain(|child| child.standing.score >= best - gap);
     let place = |child: &Child| (child.parent, child.decision.map(|decision| decision.target));
     if children.len() > width {
@@ -213,7 +211,7 @@ impl Worker {
         let mut merged = |target: usize, forced: bool| {
             let chances = self.precedents.chances(target);
             if !forced && self.screen.is_whole {
-                let hope = from.score + beam.trust * (f64::from(self.screen.gains[target]) + step.slack);
+                let hope = from.score + f64::from(self.screen.gains[target]) + step.slack;
                 if hope + from.prior.merge_probability(randomness, novelty, &chances).ln() < step.bar {
                     return None;
                 }

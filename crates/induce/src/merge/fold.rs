@@ -278,3 +278,36 @@ impl Sketch for Fold {
         if self.mealy { self.nodes[self.nodes.child(self.reds[state], symbol as u32)].tally.class } else { 0 }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use rand::RngExt;
+
+    use super::*;
+    use crate::tests::{cases, kinds, target, tree_of};
+
+    proptest! {
+        #![proptest_config(cases(200))]
+
+        #[test]
+        fn undoing_restores_the_tree_exactly(kind in kinds(), seed in any::<u64>()) {
+            let tree = tree_of(&target(kind, 5, seed), 40, 0.1, seed);
+            let (classes, rng) = (Classes::of(&tree), &mut base::seeded(seed, &[]));
+            let (likelihood, mut fold) = (Likelihood::new(&classes, 3, 0.1), Fold::new(&tree, &classes));
+            let (mut path, mut copies) = (Vec::new(), Vec::new());
+            loop {
+                let Some((arc, _)) = fold.blues().next() else { break };
+                copies.push((fold.nodes.clone(), fold.reds.clone(), fold.targets.clone()));
+                fold.weigh(Decision { arc, target: 0 }, &likelihood, false, &mut 0);
+                path.push(Decision { arc, target: rng.random_range(0..=fold.reds.len() as u32) });
+                fold.go_to(&path, &likelihood);
+            }
+            prop_assert!(tree.states_in(&fold.transitions(&path)).iter().all(Option::is_some));
+            while let Some(copy) = copies.pop() {
+                fold.go_to(&path[..copies.len()], &likelihood);
+                prop_assert_eq!((fold.nodes.clone(), fold.reds.clone(), fold.targets.clone()), copy);
+            }
+        }
+    }
+}

@@ -3,21 +3,32 @@
 mod beam;
 mod fold;
 mod nodes;
+mod plan;
 mod prior;
 mod screen;
 mod tally;
 
-use automata::{Learner, LearnerError, Machine, Noise, Round, Standing, Task};
+use automata::{Learner, LearnerError, Machine, Noise, Round, Standing, Task, Transitions};
 use base::{Budget, SettingError, seeded};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use crate::classes::Classes;
+use crate::guess;
 use crate::polish::{Polish, Preorder};
-use crate::{guess, knob};
 use beam::Beam;
 use fold::Fold;
 use tally::Likelihood;
+
+/// A machine may cost this share of the sample's information, or this many nats, before the beam gives up on it.
+const ALLOWED_SHARE: f64 = 0.7;
+const LEAST_ALLOWANCE: f64 = 150.0;
+/// The best score may fall by this many nats, plus this share of the information, before the beam narrows.
+const LEAST_DIP: f64 = 12.0;
+const DIP_SHARE: f64 = 0.02;
+/// The short annealing that each result gets, and the most nats that a mistake costs in it.
+const POLISH_SWEEPS: u64 = 4;
+const POLISH_LENIENCY: f64 = 2.5;
 
 /// State merging. Each round searches with a wider beam, and polishes what it finds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +45,7 @@ pub struct Merge {
 
 impl Default for Merge {
     fn default() -> Self {
-        Self { first_width: knob("W", 1.0) as usize, growth: 3.0, max_width: 50_000 }
+        Self { first_width: 1, growth: 2.0, max_width: 50_000 }
     }
 }
 
@@ -53,64 +64,67 @@ impl Learner for Merge {
     type Witness = ();
 
     fn round(&self, task: &Task, standing: &Standing, budget: &Budget) -> Result<Round, LearnerError> {
-        let classes = Classes::of(task.tree);
-        let width =
-            (self.first_width as f64 * self.growth.powf(standing.turn as f64)).min(self.max_width as f64) as usize;
+        let width = (self.first_width as f64 * self.growth.powf(standing.turn as f64)).min(self.max_width as f64);
         let rng = &mut seeded(task.seed, &[crate::MERGE_STREAM, standing.turn]);
-        let mut rates = match task.scorer.noise() {
-            Noise::Rate(rate) => vec![rate],
-            Noise::Auto => vec![0.0, 0.1],
-        };
-        if knob("E", -1.0) >= 0.0 {
-            rates = vec![knob("E", 0.0)];
-        }
-        let (mut found, mut work): (Vec<Machine>, u64) = (Vec::new(), 0);
-        let preorder = Preorder::of(task.tree);
-        for noise in rates {
-            let likelihood = Likelihood::new(&classes, task.tree.signature().outputs().len(), noise);
-            let learnable = learnable_states(task, &classes, noise);
-            let max_states = task.max_states.unwrap_or(usize::MAX).min(if noise > 0.0 {
-                (learnable * 2.0) as usize + 8
-            } else {
-                usize::MAX
-            });
+        let (tree, baseline_bits) = (Preorder::of(task.tree), task.scorer.baseline_bits());
+        let must_fit = task.scorer.noise() == Noise::Rate(0.0)
+            && standing.leaders.first().is_none_or(|best| best.score.mistakes > 0);
+        let mut round = Round::new(Vec::new(), crate::passes(task, 6));
+        for attempt in plan::attempts(task, standing, baseline_bits) {
             let shuffle = if standing.turn == 0 { 0 } else { rng.random::<u32>() | 1 };
-            let beam = Beam {
-                likelihood: &likelihood,
-                width,
-                max_states,
-                learnable,
-                trust: knob("TRUST", 1.0),
-                shuffle,
-                work_limit: u64::MAX,
-            };
-            let (fold, matched) = match task.hint {
-                Some(hint) => (Fold::onto(hint, task.tree, &classes, &likelihood), crate::own_states(hint)),
-                None => (Fold::new(task.tree, &classes), Vec::new()),
-            };
-            let (finalists, spent) = beam.search(fold, budget);
-            work += spent;
-            for arcs in finalists.into_iter().take(1) {
-                let machine = guess::complete(task, arcs, &matched)?;
-                let polish = Polish { sweeps: knob("SW", 4.0) as u64, ..Polish::default() };
-                let (polished, spent) = polish.improve(task, &preorder, &machine, knob("LEN", 2.5), rng, budget)?;
-                work += spent;
-                found.push(polished.machine);
+            let pass = Pass { noise: attempt.noise, width: (width * attempt.share).ceil() as usize, must_fit, shuffle };
+            let hint = task.hint.filter(|_| attempt.from_hint);
+            let (arcs, work) = pass.run(task, &tree.classes, hint, budget);
+            let merged = guess::complete(task, arcs, &hint.map(crate::own_states).unwrap_or_default())?;
+            let polish = Polish { sweeps: POLISH_SWEEPS, ..Polish::default() };
+            let (polished, polishing) = polish.improve(task, &tree, &merged, POLISH_LENIENCY, rng, budget)?;
+            round.work += work + polishing + crate::passes(task, 8);
+            let is_beyond_doubt = polished.score.mistakes == 0 && polished.score.bits() < baseline_bits / 50.0;
+            round.found.push((polished.machine, ()));
+            if is_beyond_doubt || budget.is_spent() {
+                break;
             }
         }
-        Ok(Round::new(found.into_iter().map(|machine| (machine, ())).collect(), work))
+        Ok(round)
     }
 }
 
-/// About the size of the largest random machine that the sample holds enough information to find.
-fn learnable_states(task: &Task, classes: &Classes, noise: f64) -> f64 {
-    let tree = task.tree;
-    let labelled = (0..tree.node_count()).filter(|&node| !tree.labels(node).is_empty()).count() as f64;
-    let entropy = |share: f64| if share > 0.0 { -share * share.ln() } else { 0.0 };
-    let symbols = tree.signature().inputs().len().max(2) as f64;
-    let contexts = if tree.signature().kind() == automata::Kind::Mealy { symbols } else { 1.0 };
-    let per_label = classes.shares().iter().copied().map(entropy).sum::<f64>() / contexts;
-    let nats =
-        labelled * (per_label - entropy(noise) - entropy(1.0 - noise)).max(0.2 * per_label) / knob("MARGIN", 2.0);
-    (0..8).fold(2.0, |states: f64, _| (nats / ((symbols - 1.0) * states.ln() + 2.0)).max(2.0))
+/// One beam search.
+pub(crate) struct Pass {
+    pub noise: f64,
+    pub width: usize,
+    /// Whether to go on adding states, however many it takes to fit.
+    pub must_fit: bool,
+    pub shuffle: u32,
+}
+
+impl Pass {
+    /// The arcs of `skeleton` with those that the search adds, and the work done.
+    pub fn run(
+        &self,
+        task: &Task,
+        classes: &Classes,
+        skeleton: Option<&Machine>,
+        budget: &Budget,
+    ) -> (Transitions, u64) {
+        let Self { noise, width, must_fit, shuffle } = *self;
+        let likelihood = Likelihood::new(classes, task.tree.signature().outputs().len(), noise);
+        let information = plan::information(task, classes, noise);
+        let beam = Beam {
+            likelihood: &likelihood,
+            width,
+            max_states: task.max_states.unwrap_or(usize::MAX),
+            learnable: plan::learnable_states(task, information),
+            allowance: (ALLOWED_SHARE * information).max(LEAST_ALLOWANCE),
+            must_fit,
+            deepest_dip: LEAST_DIP + DIP_SHARE * information,
+            given_arcs: skeleton.map_or(0, |skeleton| skeleton.transitions().arcs().count()),
+            shuffle,
+        };
+        let fold = match skeleton {
+            Some(skeleton) => Fold::onto(skeleton, task.tree, classes, &likelihood),
+            None => Fold::new(task.tree, classes),
+        };
+        beam.search(fold, budget)
+    }
 }

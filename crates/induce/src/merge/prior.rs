@@ -5,6 +5,11 @@
 
 use crate::habits::{Chances, Habits};
 
+/// The prior falls with this power of the size, past what the sample could teach.
+const TAIL_POWER: f64 = 24.0;
+/// In nats. A promotion puts its costs off, so without a toll a beam that has lost its way promotes everything.
+const TOLL: f64 = 0.3;
+
 /// The log probability of a run under each account.
 #[derive(Clone, Copy, Default)]
 pub struct Prior {
@@ -31,7 +36,7 @@ impl Novelty {
             .take_while(|&size| size <= 4.0 * learnable.max(known))
             .map(|size| {
                 let spacing = (1.0 / size).max(0.04).ln();
-                let unlearnable = crate::knob("TAIL", 8.0) * (size / learnable).ln().max(0.0);
+                let unlearnable = TAIL_POWER * (size / learnable).ln().max(0.0);
                 (
                     size,
                     spacing - unlearnable + ln_factorial(size) - ln_factorial(size - known) - (arcs + 1.0) * size.ln(),
@@ -50,15 +55,13 @@ impl Novelty {
 
 impl Prior {
     pub fn nats(&self) -> f64 {
-        let habitual = self.habitual - crate::knob("HAB", 0.0);
-        self.random.max(habitual) + (-(self.random - habitual).abs()).exp().ln_1p()
+        self.random.max(self.habitual) + (-(self.random - self.habitual).abs()).exp().ln_1p()
     }
 
     pub fn promoted(&self, novelty: Novelty) -> Self {
-        let toll = crate::knob("TOLL", 0.0);
         Self {
-            random: self.random + novelty.random.ln() - toll,
-            habitual: self.habitual + novelty.habitual.ln() - toll,
+            random: self.random + novelty.random.ln() - TOLL,
+            habitual: self.habitual + novelty.habitual.ln() - TOLL,
             ..*self
         }
     }

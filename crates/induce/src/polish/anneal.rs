@@ -13,12 +13,13 @@ use super::ledger::Ledger;
 use super::moves;
 use super::preorder::Preorder;
 use super::routing::Routing;
-use crate::knob;
 
 const STAGES: u64 = 16;
 /// The first stages keep the starting temperature and price.
 const WARM_STAGES: u64 = 10;
 const LAST_TEMPERATURE: f64 = 0.15;
+/// The least that a mistake costs in the warm stages, in nats.
+const LEAST_PRICE: f64 = 1.5;
 /// The price of a mistake when the user has ruled them out.
 const FORBIDDEN_NATS: f64 = 60.0;
 /// A change is given up once it has spoilt this many more labels than it could pay for.
@@ -55,14 +56,6 @@ impl Annealing<'_> {
         for stage in (0..STAGES).take_while(|_| !budget.is_spent()) {
             self.stage(stage, &mut routing, &mut ledger, rng, budget);
             let nats = ledger.audit(&mut routing) + self.mistake_nats(routing.mistakes);
-            if knob("TRACE", 0.0) > 0.0 {
-                eprintln!(
-                    "stage {stage} K {} m {} nats {nats:.1} work {}",
-                    ledger.states.len(),
-                    routing.mistakes,
-                    routing.work / 1000
-                );
-            }
             if nats <= best.0 {
                 best = (nats, arcs_of(&routing, &ledger));
             }
@@ -83,7 +76,7 @@ impl Annealing<'_> {
         let temperature = between(self.temperature, LAST_TEMPERATURE);
         let fair_price = (self.mistake_nats(routing.mistakes + 1) - self.mistake_nats(routing.mistakes)).max(0.05);
         // While most labels look like noise, a dearer mistake lets a faint pattern pay for its first states.
-        let price = between(fair_price.clamp(knob("LEAST", 1.5).min(self.leniency), self.leniency), fair_price);
+        let price = between(fair_price.clamp(LEAST_PRICE.min(self.leniency), self.leniency), fair_price);
         let refund = ledger.state_nats();
         let moves = self.sweeps * (ledger.arcs.len() * (ledger.states.len() + 6)) as u64 / STAGES + 8;
         let (limit, mut next_look) = (routing.work + 1000 * self.work_limit / STAGES, routing.work);

@@ -10,6 +10,8 @@ use super::routing::{Edit, Routing};
 use crate::habits::{Habits, Precedents};
 
 const UNHINTED: u32 = u32::MAX;
+/// What one more state adds to the cost of all other arcs together.
+const BIRTH_NATS: f64 = 1.5;
 /// The belief in each arc and output of a hint.
 const HINT_TRUST: f64 = 0.92;
 
@@ -136,7 +138,7 @@ impl Ledger {
         for &state in routing.flipped_states.iter().filter(|&&state| !self.is_hinted[state]) {
             // A new state needs no name, but makes every other arc a little dearer.
             let born = f64::from(routing.visits[state] > 0) - f64::from(self.is_live[state]);
-            nats += born * (crate::knob("BIRTH", 1.5) - (self.states.len() as f64).ln());
+            nats += born * (BIRTH_NATS - (self.states.len() as f64).ln());
         }
         let has_flipped = |arc: &usize| (routing.uses[*arc] > 0) != self.charges[*arc].is_some();
         self.quotes.clear();

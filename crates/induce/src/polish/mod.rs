@@ -1,9 +1,11 @@
-//! Local search that improves any machine: it redirects arcs, clones states and fuses them, under annealing.
+//! Local search that improves any machine: it redirects arcs, clones states and fuses them, under annealing. Half
+//! of its runs also regrow the doubtful parts of a machine by state merging.
 
 mod anneal;
 mod ledger;
 mod moves;
 mod preorder;
+mod regrow;
 mod routing;
 
 use automata::{Candidate, Learner, LearnerError, Machine, MachineError, Round, Standing, StateId, Task, Transitions};
@@ -12,13 +14,15 @@ use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{guess, knob};
+use crate::guess;
 use anneal::Annealing;
 pub(crate) use preorder::Preorder;
 pub(crate) use routing::Routing;
 
 /// The work of one sweep is capped at this many microseconds, for samples so large that a few sweeps say it all.
 const WORK_PER_SWEEP: u64 = 4_000;
+/// The most that a mistake costs, in nats, while a regrown machine is annealed.
+const REBUILD_LENIENCY: f64 = 4.0;
 /// Runs get longer for this many turns.
 const GROWING_TURNS: u64 = 8;
 
@@ -37,7 +41,7 @@ pub struct Polish {
 
 impl Default for Polish {
     fn default() -> Self {
-        Self { runs: 4, sweeps: 16, temperature: knob("TEMP", 1.0) }
+        Self { runs: 4, sweeps: 16, temperature: 1.0 }
     }
 }
 
@@ -73,6 +77,29 @@ impl Polish {
         Ok((if found.score < given.score { found } else { given }, work + crate::passes(task, 8)))
     }
 
+    /// One run of large moves, each followed by a short annealing, for as much work as a plain run may do.
+    fn rebuild(
+        &self,
+        task: &Task,
+        tree: &Preorder,
+        machine: &Machine,
+        rng: &mut SeededRng,
+        budget: &Budget,
+    ) -> Result<(Candidate, u64), MachineError> {
+        let (mut best, mut work) = (assessed(task, machine), 0);
+        let brief = Self { sweeps: 1, temperature: self.temperature / 2.0, ..*self };
+        for _ in 0..self.sweeps {
+            if work > self.sweeps * WORK_PER_SWEEP || budget.is_spent() {
+                break;
+            }
+            let (grown, growing) = regrow::regrown(task, &tree.classes, &best.machine, rng, budget)?;
+            let (found, annealing) = brief.improve(task, tree, &grown, REBUILD_LENIENCY, rng, budget)?;
+            work += growing + annealing;
+            best = if found.score <= best.score { found } else { best };
+        }
+        Ok((best, work))
+    }
+
     /// Even runs start from the best machine. Odd ones take turns among the other leaders, the hint and a single state.
     fn start(task: &Task, leaders: &[Candidate], run: usize, rng: &mut SeededRng) -> Result<Machine, MachineError> {
         let leader = match run % 4 {
@@ -102,9 +129,13 @@ impl Learner for Polish {
         let longer = Self { sweeps: (self.sweeps as f64 * growth) as u64, ..*self };
         let run = |run: usize| {
             let rng = &mut seeded(task.seed, &[crate::POLISH_STREAM, standing.turn, run as u64]);
-            let start = Self::start(task, standing.leaders, run + standing.turn as usize * self.runs, rng)?;
+            let run = run + standing.turn as usize * self.runs;
+            let start = Self::start(task, standing.leaders, run, rng)?;
             let leniency = if run % 4 == 2 { 2.0 * 4f64.powf(rng.random()) } else { rng.random_range(1.5..2.5) };
-            longer.improve(task, &tree, &start, knob("LEN", leniency), rng, budget)
+            if run % 4 < 2 {
+                return longer.rebuild(task, &tree, &start, rng, budget);
+            }
+            longer.improve(task, &tree, &start, leniency, rng, budget)
         };
         let runs = (0..self.runs).into_par_iter().filter(|_| !budget.is_spent()).map(run);
         let runs = runs.collect::<Result<Vec<_>, _>>()?;
@@ -116,13 +147,4 @@ impl Learner for Polish {
 fn assessed(task: &Task, machine: &Machine) -> Candidate {
     let machine = extract::minimise(machine);
     Candidate { score: task.scorer.score(&machine), machine }
-}
-
-/// `machine` after one run of local search: complete, minimised, and with a score that is no worse.
-///
-/// It must have the signature of the task's tree. Its missing arcs are guessed first.
-pub fn polish(task: &Task, machine: &Machine, seed: u64, budget: &Budget) -> Result<Machine, LearnerError> {
-    let start = guess::complete(task, machine.transitions().clone(), &[])?;
-    let rng = &mut seeded(seed, &[crate::POLISH_STREAM]);
-    Ok(Polish::default().improve(task, &Preorder::of(task.tree), &start, 2.5, rng, budget)?.0.machine)
 }

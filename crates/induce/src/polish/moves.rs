@@ -17,14 +17,13 @@ pub fn propose(routing: &Routing, ledger: &Ledger, rng: &mut SeededRng, edits: &
     edits.clear();
     let (Some(&arc), Some(&state)) = (ledger.arcs.choose(rng), ledger.states.choose(rng)) else { return };
     // There are as many ways to redirect an arc as there are states, but only one way to clone its target.
-    let clones = crate::knob("CLONE", 1.0) as usize;
-    match rng.random_range(0..ledger.states.len() + 5 + clones) {
+    match rng.random_range(0..ledger.states.len() + 6) {
         0 => clone_path_to_dispute(routing, ledger, rng, edits),
         1 => fuse(routing, ledger, state, rng, edits),
         2 => edits.push((arc, likely_target(routing, ledger, arc, rng))),
         3 => edits.push((arc, twin(routing, ledger, routing.next[arc] as usize, rng) as u32)),
         4 => edits.extend(ledger.is_hinted.contains(&true).then(|| (arc, hinted_target(ledger, arc, rng)))),
-        n if n < 5 + clones => clone_path(routing, ledger, &[arc], rng.random(), edits),
+        5 => clone_path(routing, ledger, &[arc], rng.random(), edits),
         _ => edits.push((arc, state as u32)),
     }
     if matches!(edits[..], [(arc, target)] if routing.next[arc] == target) {

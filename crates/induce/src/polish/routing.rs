@@ -263,3 +263,40 @@ impl Sketch for Routing<'_> {
         if self.tree.mealy { self.leads[state * self.tree.symbols + symbol].rank.into() } else { 0 }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use automata::{Evidence, Transitions};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::tests::{cases, kinds, target, tree_of};
+
+    proptest! {
+        #![proptest_config(cases(200))]
+
+        #[test]
+        fn counts_agree_with_running_the_whole_sample_again(
+            kind in kinds(),
+            seed in any::<u64>(),
+            trials in prop::collection::vec((prop::collection::vec((0..12_usize, 0..6_u32), 1..4), 0..30_i32, any::<bool>()), 1..20),
+        ) {
+            let tree = tree_of(&target(kind, 5, seed), 60, 0.1, seed);
+            let preorder = Preorder::of(&tree);
+            let mut routing = Routing::new(&preorder, &target(kind, 4, !seed), 6);
+            for (edits, patience, is_kept) in trials {
+                let before = routing.next.clone();
+                if routing.attempt(&edits, patience) && is_kept {
+                    routing.commit();
+                } else {
+                    routing.roll_back();
+                    prop_assert_eq!(&routing.next, &before);
+                }
+                let next = |from: StateId, on: Symbol| Some(StateId::new(routing.next[2 * from.index() + on.index()] as usize));
+                let evidence = Evidence::of(&Machine::fitted(Transitions::from_fn(6, 2, next), &tree).unwrap(), &tree);
+                prop_assert_eq!(routing.mistakes, evidence.mistakes);
+                prop_assert!(routing.uses.iter().zip(evidence.arc_uses).all(|(&own, whole)| (own > 0) == (whole > 0)));
+            }
+        }
+    }
+}

@@ -14,7 +14,9 @@ const FIRST_CONFLICTS: i32 = 20_000;
 const LATER_CONFLICTS: i32 = 1_000;
 /// The most trials, and the most that the trials times the size of the encoding may come to.
 const TRIALS: usize = 300;
-const TRIAL_CELLS: usize = 4_000_000;
+const TRIAL_CELLS: usize = 1_000_000;
+/// After this many trials that the solver could not finish, the set is left as it is.
+const UNFINISHED_TRIALS: usize = 4;
 
 /// A part of `suspects` that still cannot hold, and whether it is proved irreducible.
 pub(super) fn shrink(problem: &Problem, suspects: Vec<usize>, budget: &Budget) -> (Vec<usize>, bool) {
@@ -28,19 +30,19 @@ pub(super) fn shrink(problem: &Problem, suspects: Vec<usize>, budget: &Budget) -
     }
     let Some((mut encoding, mut open)) = first_core(problem, &set, budget) else { return (set, false) };
     let mut needed = Vec::new();
-    let mut irreducible = true;
+    let mut unfinished = 0;
     for _ in 0..TRIALS.min(TRIAL_CELLS / cells(problem, &set).max(1)) {
-        let Some((pair, holds)) = open.pop() else { break };
+        let Some((pair, holds)) = open.pop_if(|_| unfinished < UNFINISHED_TRIALS) else { break };
         match encoding.sat.solve(open.iter().map(|&(_, holds)| holds), Some(LATER_CONFLICTS)) {
             Some(false) => open.retain(|&(_, holds)| encoding.sat.blames(holds)),
             outcome => {
-                irreducible &= outcome.is_some();
+                unfinished += usize::from(outcome.is_none());
                 encoding.sat.add([holds]);
                 needed.push(pair);
             }
         }
     }
-    irreducible &= open.is_empty();
+    let irreducible = unfinished == 0 && open.is_empty();
     needed.extend(open.into_iter().map(|(pair, _)| pair));
     (needed, irreducible)
 }

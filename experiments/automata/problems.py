@@ -1,0 +1,138 @@
+"""The problems of the benchmark. Each is a training file, and a test file with none of its strings."""
+
+import json
+import math
+import random
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+PROTOCOLS = [
+    "CC2650",
+    "CYW43455",
+    "NSS_3.17.4_server_regular",
+    "OpenSSL_1.0.2_server_regular",
+    "TCP_Linux_Client",
+    "mosquitto__two_client_will_retain",
+    "tcp_server_ubuntu_trans",
+]
+TEST_STRINGS = 1800
+Rows = list[tuple[str, list[str]]]
+
+
+@dataclass
+class Problem:
+    name: str
+    train: Path
+    test: Path
+    # The lines of the training file whose labels were changed, where that is known.
+    flipped: set[int] | None = None
+
+
+def write(path: Path, rows: Rows) -> Path:
+    symbols = len({symbol for _, word in rows for symbol in word})
+    lines = (" ".join([label, str(len(word)), *word]) + "\n" for label, word in rows)
+    path.write_text(f"{len(rows)} {symbols}\n" + "".join(lines), "utf-8")
+    return path
+
+
+def read(path: Path) -> Rows:
+    return [(row[0], row[2:]) for row in map(str.split, path.read_text("utf-8").splitlines()[1:]) if row]
+
+
+@dataclass
+class Maker:
+    fsmith: Path
+    folder: Path
+    data: Path | None
+    # A program that writes STEM.train and STEM.test, given STEM STATES STRINGS --noise RATE --seed N.
+    generator: Path | None
+
+    def generate(self, name: str, *flags: str | Path | int | float) -> Path:
+        command = [self.fsmith, "generate", "--quiet", *map(str, flags), "-o", self.folder / name]
+        subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+        return self.folder / name
+
+    def outside(self, path: str) -> Path:
+        if self.data is None:
+            sys.exit(f"set FSMITH_DATA to the folder that holds {path}")
+        return self.data / path
+
+    def suite(self, name: str, seeds: range) -> Iterator[Problem]:
+        """`name` is tomita, stamina, mlregtest, protocols[:NOISE] or random:STATES:STRINGS[:NOISE]."""
+        kind, *numbers = name.split(":")
+        if kind == "random":
+            noise = float(numbers[2]) if len(numbers) > 2 else 0.0
+            return (self.random(int(numbers[0]), int(numbers[1]), noise, seed) for seed in seeds)
+        if kind == "protocols":
+            return self.protocols(float(numbers[0]) if numbers else 0.0)
+        return {"tomita": self.tomita, "stamina": self.stamina, "mlregtest": self.mlregtest}[kind]()
+
+    def random(self, states: int, strings: int, noise: float, seed: int) -> Problem:
+        """Strings drawn uniformly from all up to a length, as in the Abbadingo contest."""
+        train, test = self.folder / "random.train", self.folder / "random.test"
+        if self.generator is not None:
+            command = [sys.executable, self.generator, self.folder / "random", str(states), str(strings)]
+            truth: Rows = []
+            if noise:
+                # Any rate above zero draws the same strings.
+                subprocess.run([*command, "--noise", "1e-300", "--seed", str(seed)], check=True)
+                truth = read(train)
+            subprocess.run([*command, "--noise", str(noise), "--seed", str(seed)], check=True)
+            rows = read(train)
+        else:
+            truth = self.labelled_by_random_target(states, strings + TEST_STRINGS, bool(noise), seed)
+            write(test, truth[strings:])
+            rng = random.Random(seed)
+            rows = [(str(int(label) ^ (rng.random() < noise)), word) for label, word in truth[:strings]]
+            write(train, rows)
+        flipped = {line for line, (row, true) in enumerate(zip(rows, truth, strict=False), 2) if row != true}
+        return Problem(f"seed {seed}", train, test, flipped if noise else None)
+
+    def labelled_by_random_target(self, states: int, count: int, is_noisy: bool, seed: int) -> Rows:
+        target = self.folder / "target.json"
+        self.generate("unused.csv", "--random", states, "--seed", seed, "--save-target", target)
+        longest = max(round(2 * math.log2(states) + 3), 15 if is_noisy else 11)
+        words = [bin(index)[3:] for index in random.Random(seed).sample(range(2, 2 ** (longest + 1)), count)]
+        command = [self.fsmith, "predict", target, "--json"]
+        answers = subprocess.run(command, input="\n".join(words), capture_output=True, text=True, check=True).stdout
+        return [(answer["label"], list(answer["string"])) for answer in json.loads(answers)["predictions"]]
+
+    def tomita(self) -> Iterator[Problem]:
+        """The paper's test, which is all 8,190 strings of 1 to 12 symbols, and so holds the few training strings."""
+        for language in range(1, 8):
+            train = self.generate("train.txt", "--tomita", language, "--training-set", "--format", "abbadingo")
+            test = self.generate("test.csv", "--tomita", language, "--all", "--min-length", 1, "--max-length", 12)
+            yield Problem(str(language), train, test)
+
+    def stamina(self) -> Iterator[Problem]:
+        """The contest's test labels are not public, so a fifth of the distinct training strings is held out."""
+        for path in sorted(self.outside("stamina").glob("*_training.txt*")):
+            rows = read(path)
+            distinct = sorted({tuple(word) for _, word in rows})
+            held = set(random.Random(0).sample(distinct, len(distinct) // 5))
+            train = write(self.folder / "train.txt", [row for row in rows if tuple(row[1]) not in held])
+            test = {tuple(word): label for label, word in rows if tuple(word) in held}
+            rows = [(label, list(word)) for word, label in test.items()]
+            yield Problem(path.name.split("_")[0], train, write(self.folder / "test.txt", rows))
+
+    def mlregtest(self) -> Iterator[Problem]:
+        """A thousand strings of 1 to 20 symbols, half of them accepted, and a thousand others for the test."""
+        for path in sorted(self.outside("mlregtest").glob("*.att")):
+            flags: list[str | Path | int] = [path, "--balanced", "--min-length", 1, "--format", "abbadingo"]
+            train = self.generate("train.txt", *flags)
+            yield Problem(path.stem, train, self.generate("test.txt", *flags, "--seed", 1, "--exclude", train))
+
+    def protocols(self, noise: float) -> Iterator[Problem]:
+        """Two thousand random traces of 1 to 20 steps, and as many for the test. Short ones may be in both."""
+        for name in PROTOCOLS:
+            model = self.outside(f"dot/{name}.dot")
+            clean = self.generate("clean.csv", model, "--count", 2000).read_text("utf-8").splitlines()
+            train = self.generate("train.csv", model, "--count", 2000, "--noise", noise)
+            rows = zip(train.read_text("utf-8").splitlines(), clean, strict=True)
+            flipped = {line for line, (row, true) in enumerate(rows, 1) if row != true}
+            test = self.generate("test.csv", model, "--count", 2000, "--seed", 1)
+            yield Problem(re.sub(r"_server.*|__.*", "", name), train, test, flipped if noise else None)

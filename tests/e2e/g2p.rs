@@ -1,0 +1,75 @@
+//! `g2p`: from a dictionary to pronunciations, and bad input.
+
+use crate::harness::{Folder, outside_data, repository};
+
+fn with_lexicon() -> Folder {
+    let folder = Folder::new();
+    for name in ["lexicon.tsv", "test.tsv"] {
+        folder.copy(repository(&format!("examples/g2p/{name}")), name);
+    }
+    folder
+}
+
+#[test]
+fn each_kind_learns_the_example_and_gives_every_word_its_line() {
+    let folder = with_lexicon();
+    for kind in ["best", "rules"] {
+        folder.run(&format!("g2p train lexicon.tsv -o model --kind {kind}")).succeeds();
+        assert!(folder.run("g2p eval model test.tsv --json").succeeds().json()["per"].as_f64().unwrap() < 10.0);
+        let run =
+            folder.pipe("mano\nMANO\n日本\nma no\n", "g2p predict model").succeeds().says(&["\"MANO\"", "\"日本\""]);
+        assert_eq!(run.stdout, "mano\tm a n o\nMANO\tm a n o\n日本\t\nma no\tm a n o\n");
+    }
+}
+
+#[test]
+fn threads_and_a_checkpoint_do_not_change_a_byte() {
+    let folder = with_lexicon();
+    folder.run("g2p train lexicon.tsv -o straight --epochs 4 --threads 1").succeeds();
+    for _ in 0..2 {
+        folder.run("g2p train lexicon.tsv -o saved --epochs 4 --threads 2 --checkpoint run").succeeds();
+        assert_eq!(folder.bytes("saved"), folder.bytes("straight"));
+    }
+    folder.run("g2p train test.tsv -o saved --epochs 4 --checkpoint run").fails(&["run"]);
+}
+
+#[test]
+fn known_words_are_looked_up_and_answers_are_ranked() {
+    let folder = with_lexicon();
+    folder.write("known.tsv", "mano\tX Y\n").run("g2p train lexicon.tsv -o model --epochs 4").succeeds();
+    assert_eq!(folder.pipe("mano\n", "g2p predict model --lexicon known.tsv").succeeds().stdout, "mano\tX Y\n");
+    let answers = folder.pipe("ceca\n", "g2p predict model --nbest 3 --probabilities").succeeds().stdout;
+    let chances: Vec<f64> = answers.lines().map(|line| line.split('\t').nth(1).unwrap().parse().unwrap()).collect();
+    assert!(chances.len() == 3 && chances.is_sorted_by(|a, b| a >= b) && chances.iter().sum::<f64>() < 1.001);
+}
+
+#[test]
+fn bad_input_is_named() {
+    let folder = with_lexicon();
+    folder.write("bare.tsv", "a\tA\nb\t\n").run("g2p align bare.tsv").fails(&["bare.tsv:2", "no phones"]);
+    folder.write("old.txt", b"D\xc9J\xc0  D EY ZH AA\n").run("g2p align old.txt").fails(&["old.txt:1", "--encoding"]);
+    folder.run("g2p align old.txt --encoding latin1").succeeds();
+    assert!(
+        folder.write("w.tsv", "w\tD AH B AH L Y UW\n").run("g2p align w.tsv").stdout.contains("w:D AH B AH L Y UW")
+    );
+    folder.run("g2p train lexicon.tsv -o model --kind rules").succeeds();
+    folder.write("cut", &folder.bytes("model")[..300]).run("g2p rules cut").fails(&["cut", "cut off"]);
+}
+
+#[test]
+fn stored_models_of_version_1_still_predict() {
+    for kind in ["best", "rules"] {
+        let folder = Folder::new();
+        folder.copy(repository(&format!("tests/formats/g2p-{kind}-v1.safetensors")), "model");
+        assert_eq!(folder.pipe("ceca\n", "g2p predict model").succeeds().stdout, "ceca\tS E K A\n", "{kind}");
+    }
+}
+
+#[test]
+fn korean_needs_no_flag() {
+    let Some(data) = outside_data("sigmorphon2021") else { return };
+    let folder = Folder::new();
+    folder.copy(data.join("kor_train.tsv"), "train.tsv").copy(data.join("kor_dev.tsv"), "dev.tsv");
+    folder.run("g2p train train.tsv -o model --kind rules").succeeds();
+    assert!(folder.run("g2p eval model dev.tsv --json").succeeds().json()["wer"].as_f64().unwrap() < 40.0);
+}
