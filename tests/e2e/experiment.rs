@@ -59,7 +59,7 @@ fn an_unknown_parameter_stops_the_sweep_before_it_starts() {
 fn a_run_of_version_1_is_reused() {
     let folder = Folder::new();
     std::fs::create_dir_all(folder.path("out/runs")).unwrap();
-    folder.copy(repository("tests/formats/run-v1.json"), "out/runs/RUNNAME.json");
+    folder.copy(repository("tests/formats/run-v1.json"), "out/runs/d273332f69923541-0.json");
     folder.write("sweep.toml", SWEEP).run("experiment sweep.toml --out out").says(&["Did 5", "6 of 6"]);
 }
 

@@ -16,9 +16,8 @@ fn each_kind_learns_the_example_and_gives_every_word_its_line() {
     for kind in ["best", "rules"] {
         folder.run(&format!("g2p train lexicon.tsv -o model --kind {kind}")).succeeds();
         assert!(folder.run("g2p eval model test.tsv --json").succeeds().json()["per"].as_f64().unwrap() < 10.0);
-        let run =
-            folder.pipe("mano\nMANO\n日本\nma no\n", "g2p predict model").succeeds().says(&["\"MANO\"", "\"日本\""]);
-        assert_eq!(run.stdout, "mano\tm a n o\nMANO\tm a n o\n日本\t\nma no\tm a n o\n");
+        let run = folder.pipe("bat\nBAT\n日本\nba t\n", "g2p predict model").succeeds().says(&["\"BAT\"", "\"日本\""]);
+        assert_eq!(run.stdout, "bat\tB AE T\nBAT\tB AE T\n日本\t\nba t\tB AE T\n");
     }
 }
 
@@ -36,9 +35,9 @@ fn threads_and_a_checkpoint_do_not_change_a_byte() {
 #[test]
 fn known_words_are_looked_up_and_answers_are_ranked() {
     let folder = with_lexicon();
-    folder.write("known.tsv", "mano\tX Y\n").run("g2p train lexicon.tsv -o model --epochs 4").succeeds();
-    assert_eq!(folder.pipe("mano\n", "g2p predict model --lexicon known.tsv").succeeds().stdout, "mano\tX Y\n");
-    let answers = folder.pipe("ceca\n", "g2p predict model --nbest 3 --probabilities").succeeds().stdout;
+    folder.write("known.tsv", "bat\tX Y\n").run("g2p train lexicon.tsv -o model --epochs 4").succeeds();
+    assert_eq!(folder.pipe("bat\n", "g2p predict model --lexicon known.tsv").succeeds().stdout, "bat\tX Y\n");
+    let answers = folder.pipe("cease\n", "g2p predict model --nbest 3 --probabilities").succeeds().stdout;
     let chances: Vec<f64> = answers.lines().map(|line| line.split('\t').nth(1).unwrap().parse().unwrap()).collect();
     assert!(chances.len() == 3 && chances.is_sorted_by(|a, b| a >= b) && chances.iter().sum::<f64>() < 1.001);
 }
@@ -63,6 +62,17 @@ fn stored_models_of_version_1_still_predict() {
         folder.copy(repository(&format!("tests/formats/g2p-{kind}-v1.safetensors")), "model");
         assert_eq!(folder.pipe("ceca\n", "g2p predict model").succeeds().stdout, "ceca\tS E K A\n", "{kind}");
     }
+}
+
+#[test]
+fn a_stored_checkpoint_and_config_of_version_1_resume() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("saved")).unwrap();
+    folder.copy(repository("tests/formats/g2p-checkpoint-v1.safetensors"), "saved/checkpoint.safetensors");
+    folder.copy(repository("tests/formats/g2p-lexicon.tsv"), "lexicon.tsv");
+    folder.copy(repository("tests/formats/g2p-config-v1.toml"), "c.toml");
+    let train = "g2p train lexicon.tsv -o model --config c.toml --checkpoint saved -v";
+    folder.run(train).succeeds().says(&["resuming after epoch 2 of 2"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests that run the `fsmith` binary as a user would. `cargo test --release` builds it first.
 
+mod configs;
 mod docs;
 mod experiment;
 mod formats;

@@ -56,28 +56,18 @@ pub(crate) struct Search<'a> {
     /// Each step taken, with the step before it.
     trail: Vec<(Graphone, u32)>,
     costs: [Vec<f32>; 2],
-    margin: f32,
 }
 
 impl<'a> Search<'a> {
     pub fn new(model: &'a Joint, inventory: &'a Inventory) -> Self {
         let activations = model.network.activations();
         let (beam, extensions, trail, costs) = Default::default();
-        Self {
-            model,
-            inventory,
-            activations,
-            beam,
-            extensions,
-            trail,
-            costs,
-            margin: crate::network::features::knob("MARGIN", MARGIN.into()) as f32,
-        }
+        Self { model, inventory, activations, beam, extensions, trail, costs }
     }
 
     /// Up to `count` pronunciations, the likeliest first. The first does not depend on `count`.
     pub fn answers(&mut self, word: &[Symbol], count: usize) -> Vec<Answer> {
-        let paths = self.paths(word, self.model.beam, self.margin);
+        let paths = self.paths(word, self.model.beam, MARGIN);
         let mut answers = self.merge(&paths);
         if count > 1 {
             let paths = self.paths(word, self.model.beam.max(PATHS_PER_ANSWER * count), f32::INFINITY);

@@ -21,10 +21,6 @@ const BEYOND: usize = 12;
 /// How many of the word's last letters are seen in order.
 const ENDING: usize = 3;
 
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
 /// The phones chosen so far. Zero stands for none, and a phone for one more than its number.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct History {
@@ -61,18 +57,12 @@ pub(crate) struct Features {
     pub window: Width,
     letter_codes: usize,
     phone_codes: usize,
-    off: u32,
 }
 
 impl Features {
     pub fn new(inventory: &Inventory, window: Width) -> Self {
         let codes = |symbols: usize| 1 + symbols.min(DISTINCT + 1);
-        Self {
-            window,
-            letter_codes: codes(inventory.letters().len()),
-            phone_codes: codes(inventory.phones().len()),
-            off: knob("OFF", 0.0) as u32,
-        }
+        Self { window, letter_codes: codes(inventory.letters().len()), phone_codes: codes(inventory.phones().len()) }
     }
 
     /// The rows of the embedding table.
@@ -97,16 +87,10 @@ impl Features {
         }
         let before = word[..position.saturating_sub(reach)].iter().rev();
         let after = word.iter().skip(position + reach + 1);
-        if self.off & 1 == 0 {
-            terms.extend(before.take(BEYOND).map(|letter| term(cells, Some(letter), 0.5)));
-            terms.extend(after.clone().take(BEYOND).map(|letter| term(cells + 1, Some(letter), 0.5)));
-        }
-        if self.off & 2 == 0 {
-            let _ = after;
-            terms.extend(
-                (cells + 2..).zip(word.iter().rev().take(ENDING)).map(|(block, last)| term(block, Some(last), 1.0)),
-            );
-        }
+        terms.extend(before.take(BEYOND).map(|letter| term(cells, Some(letter), 0.5)));
+        terms.extend(after.take(BEYOND).map(|letter| term(cells + 1, Some(letter), 0.5)));
+        let ending = word.iter().rev().take(ENDING);
+        terms.extend((cells + 2..).zip(ending).map(|(block, last)| term(block, Some(last), 1.0)));
     }
 
     /// Appends the rows of a history.
@@ -114,7 +98,7 @@ impl Features {
         let term = |block: usize, code: usize| ((self.letter_rows() + block * self.phone_codes + code) as u32, 1.0);
         let placed = history.by_letter.iter().chain(&history.in_order);
         terms.extend(placed.enumerate().map(|(block, &code)| term(block, code.into())));
-        let mut further = if self.off & 4 == 0 { history.further } else { 0 };
+        let mut further = history.further;
         while further != 0 {
             terms.push(term(LETTERS_BACK + PHONES_BACK, 1 + further.trailing_zeros() as usize));
             further &= further - 1;

@@ -55,9 +55,6 @@ impl Fused {
         hits
     }
 
-    pub fn stat(&self) -> usize {
-        self.firing.items().len() / self.firing.len().max(1)
-    }
     fn forward(&mut self, [embeddings, hidden, _]: &[Matrix; 3], batch: &Batch, shard: Range<usize>) {
         let masks = |layer: usize, example: usize| batch.masks[layer].row(example).iter().copied();
         self.firing.clear();

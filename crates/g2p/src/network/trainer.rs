@@ -12,7 +12,6 @@ use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
 
 use super::batch::{Batch, Example};
-use super::features::knob;
 use super::fused::Fused;
 use super::module::Layers;
 use super::{Architecture, History, LAYERS, Matrix, Network};
@@ -20,6 +19,11 @@ use crate::{Alignment, NetworkSettings, Settings};
 
 /// The share of training over which the learning rate rises. It then falls to zero.
 const WARM_UP: f64 = 0.03;
+/// A letter whose right reading lacks this much probability is in every epoch. An easier one is in fewer, down to a share.
+const HARD_ERROR: f32 = 0.05;
+const LEAST_CHANCE: f32 = 0.1;
+const INPUT_DROPOUT: f32 = 0.05;
+const EMBEDDING_DEVIATION: f32 = 0.05;
 const OPTIMISER: &str = "optimiser";
 const CHANCES: &str = "chances";
 
@@ -35,7 +39,7 @@ impl Schedule {
     fn new(settings: &NetworkSettings, letters: usize) -> Self {
         let millions = letters as f64 / 1e6;
         Self {
-            epochs: settings.epochs.unwrap_or((14.0 * millions.powf(-0.25)).clamp(14.0, 50.0) as usize),
+            epochs: settings.epochs.unwrap_or((12.0 * millions.powf(-0.3)).clamp(12.0, 50.0) as usize),
             batch: settings.batch.unwrap_or((1024.0 * millions.sqrt()).clamp(32.0, 1024.0) as usize),
             dropout: settings.dropout.unwrap_or((0.125 - 0.125 * millions.log10()).clamp(0.125, 0.375)),
         }
@@ -55,7 +59,6 @@ pub(crate) struct Trainer<'a> {
     weights: [Matrix; 3],
     /// For each letter of each word, its chance in 255 of being in the next epoch.
     chances: Vec<u8>,
-    k: [f32; 4],
 }
 
 impl<'a> Trainer<'a> {
@@ -65,7 +68,7 @@ impl<'a> Trainer<'a> {
         let architecture = Architecture::new(&alignment.inventory, network.window, network.layers);
         let weights = initial_weights(&architecture, settings.seed);
         let letters = alignment.words.items().len();
-        let optimiser = AdamWConfig::new().with_beta_2(knob("B2", 0.99) as f32).with_epsilon(knob("EPS", 1e-6) as f32);
+        let optimiser = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-6);
         Ok(Self {
             alignment,
             settings,
@@ -74,7 +77,6 @@ impl<'a> Trainer<'a> {
             optimiser: optimiser.with_weight_decay(network.weight_decay as f32).init(),
             fused: (network.fused && settings.backend.is_cpu()).then(|| Fused::new(&architecture)),
             chances: vec![u8::MAX; letters],
-            k: [knob("HARD", 0.05), knob("FLOOR", 0.1), knob("POW", 0.5), knob("IDROP", 0.05)].map(|k| k as f32),
             architecture,
             device,
             weights,
@@ -96,7 +98,6 @@ impl<'a> Trainer<'a> {
         words.shuffle(&mut rng);
         let mut batch = Batch::new(self.architecture.layers, self.schedule.dropout);
         let mut places = Vec::new();
-        let (mut seen, mut loss) = (0, 0.0);
         for (done, &word) in words.iter().enumerate() {
             self.sample(word, &mut batch, &mut places, &mut rng);
             if places.len() >= self.schedule.batch || (done + 1 == words.len() && !places.is_empty()) {
@@ -106,21 +107,12 @@ impl<'a> Trainer<'a> {
                 let progress = (epoch as f64 + (done as f64 + 0.5) / words.len() as f64) / self.schedule.epochs as f64;
                 let rate = self.settings.network.learning_rate * (progress / WARM_UP).min(1.0 - progress);
                 for (place, hit) in places.drain(..).zip(self.step(&batch, rate)) {
-                    let chance = ((1.0 - hit) / self.k[0]).clamp(self.k[1], 1.0);
+                    let chance = ((1.0 - hit) / HARD_ERROR).clamp(LEAST_CHANCE, 1.0);
                     let kept: &mut u8 = &mut self.chances[place];
                     *kept = ((chance * 255.0) as u8).max(*kept / 2);
-                    seen += 1;
-                    loss -= f64::from(hit.ln());
                 }
                 batch.clear();
             }
-        }
-        if knob("V", 0.0) > 0.0 {
-            eprintln!(
-                "{epoch} {seen} {:.4} {:?}",
-                loss / self.chances.len() as f64,
-                self.fused.as_ref().map(|f| f.stat())
-            );
         }
         true
     }
@@ -139,8 +131,9 @@ impl<'a> Trainer<'a> {
                 self.architecture.features.of_spelling(&letters, position, &mut terms);
                 self.architecture.features.of_history(&history, &mut terms);
                 let mut own = true;
-                terms.retain(|_| std::mem::take(&mut own) || rng.random::<f32>() >= self.k[3]);
-                let weight = chance.powf(-self.k[2]) / self.schedule.batch as f32;
+                terms.retain(|_| std::mem::take(&mut own) || rng.random::<f32>() >= INPUT_DROPOUT);
+                // A letter that is seldom drawn weighs more, but not in full, which would make the gradient noisy.
+                let weight = chance.sqrt().recip() / self.schedule.batch as f32;
                 let example = Example { letter, target: usize::from(graphone) - choices.start, weight };
                 batch.push(example, terms.iter().copied(), rng);
                 places.push(place);
@@ -194,7 +187,7 @@ pub(super) fn initial_weights(architecture: &Architecture, seed: u64) -> [Matrix
     let mut rng = seeded(seed, &[0]);
     let [first, second] = architecture.layers.map(|units| (units as f32).sqrt().recip());
     let mut weights = architecture.shapes().map(Matrix::zeros);
-    for (matrix, deviation) in weights.iter_mut().zip([knob("INIT", 0.05) as f32, first, second]) {
+    for (matrix, deviation) in weights.iter_mut().zip([EMBEDDING_DEVIATION, first, second]) {
         matrix.values_mut().fill_with(|| deviation * rng.sample::<f32, _>(StandardNormal));
     }
     weights

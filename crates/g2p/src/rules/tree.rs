@@ -199,11 +199,10 @@ impl<'a> Tallies<'a> {
             }
         }
         let (mut best, mut most) = (None, 1e-6);
-        let factor = crate::network::features::knob("DIST", DISTANCE_FACTOR);
         for question in asked {
             let (_, yes, gain) = std::mem::take(&mut self.counts[question]);
             let (code, place) = (question / width.cells(), question % width.cells());
-            let gain = (gain - parted(yes, cases.len())) * factor.powi(place.abs_diff(width.reach()) as i32);
+            let gain = (gain - parted(yes, cases.len())) * DISTANCE_FACTOR.powi(place.abs_diff(width.reach()) as i32);
             if yes < cases.len() && gain > most {
                 (best, most) = (Some((place as u8, code.checked_sub(1).map(|letter| letter as u16))), gain);
             }
