@@ -38,7 +38,9 @@ const POLISH_STREAM: u64 = 2;
 
 /// The work of `count` plain passes over the sample, in microseconds.
 fn passes(task: &Task, count: u64) -> u64 {
-    count * (task.tree.node_count() as u64 / 100 + 10)
+    let nodes = task.tree.node_count() as u64;
+    // A large tree misses the cache.
+    count * (nodes / 100 + nodes.saturating_sub(100_000) / 40 + 10)
 }
 
 /// How a machine that kept the numbers of `hint` matches it.

@@ -31,6 +31,8 @@ pub use verdict::Verdict;
 /// The shares of the time that the search leaves for the side run, and for suggestions.
 const SIDE_RUN_TIME: f64 = 0.08;
 const SUGGESTION_TIME: f64 = 0.15;
+/// The share of the time that is left for scoring and writing the result.
+const CLOSING_TIME: f64 = 0.02;
 
 /// Learns a machine from `sample`. [`Job`] does the same with a hint, a checkpoint or a progress callback.
 pub fn learn(sample: &Sample, settings: &Settings) -> Result<Learned, LearnError> {
@@ -92,6 +94,7 @@ impl<'a> Job<'a> {
     fn run_with(mut self, learners: &Learners) -> Result<Learned, LearnError> {
         let settings = self.settings;
         let budget = settings.time_cap().map_or(self.budget.clone(), |time| self.budget.capped(time));
+        let budget = share_of(&budget, 1.0 - CLOSING_TIME);
         let (sample, hint) = in_one_signature(self.sample, self.hint)?;
         let tree = PrefixTree::new(&sample);
         if tree.observations() == 0 {

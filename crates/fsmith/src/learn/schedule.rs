@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::Method;
 
 /// The work after the last gain, in microseconds of one core, that any run is given.
-const LEAST_PATIENCE: f64 = 1e6;
+const LEAST_PATIENCE: f64 = 2e6;
 /// The network alone needs far more, since one round of it takes seconds.
 const NETWORK_PATIENCE: f64 = 2e7;
 /// The patience for each squared bit that a better machine might spend.
 const PATIENCE_PER_SQUARED_BIT: f64 = 200.0;
+/// A machine that fits, and is this many times shorter than the labels, ends the search.
+const OVERWHELMING: f64 = 500.0;
 /// Under `auto`, a sample with more labels is not tried by SAT until some machine fits it.
 const SMALL_SAMPLE: usize = 300;
 
@@ -108,7 +110,7 @@ impl Schedule {
         open.filter_map(lag).min_by_key(|&(lag, _)| lag).map(|(_, worker)| worker)
     }
 
-    fn share(&self, worker: Worker, Situation { method, task, leaders, .. }: &Situation) -> u64 {
+    fn share(&self, worker: Worker, Situation { method, task, leaders, baseline_bits, .. }: &Situation) -> u64 {
         let best = leaders[0].score;
         match (method, worker) {
             (Method::R2bf, Worker::R2bf) => 1,
@@ -116,8 +118,10 @@ impl Schedule {
             (Method::Exact, Worker::Merge) => u64::from(self.turns(Worker::Merge) == 0),
             (Method::Exact, Worker::Exact) => 1,
             (Method::Merge | Method::Auto, Worker::Merge) => 12,
-            (Method::Merge | Method::Auto, Worker::Polish) => 4,
-            (Method::Auto, Worker::R2bf) => 2,
+            // Polish needs a machine that explains something.
+            (Method::Merge | Method::Auto, Worker::Polish) if best.bits() < 0.97 * baseline_bits => 10,
+            (Method::Merge | Method::Auto, Worker::Polish) => 2,
+            (Method::Auto, Worker::R2bf) => 1,
             (Method::Auto, Worker::Exact) if task.tree.conflicts().next().is_none() => {
                 match (task.tree.observations() <= SMALL_SAMPLE, best.mistakes == 0) {
                     (true, true) => 12,
@@ -131,6 +135,11 @@ impl Schedule {
 
     /// Whether a run that was not told its number of rounds should end.
     pub fn has_stopped_paying(&self, situation: &Situation) -> bool {
+        let best = situation.leaders[0].score;
+        let awaits_proof = situation.method == Method::Auto && self.turns(Worker::Exact) == 0;
+        if best.mistakes == 0 && OVERWHELMING * best.bits() < situation.baseline_bits && !awaits_proof {
+            return situation.method != Method::Exact && self.work() > 0;
+        }
         let least = if situation.method == Method::R2bf { NETWORK_PATIENCE } else { LEAST_PATIENCE };
         let patience = least.max(doubt(situation)).max(2.0 * self.work_at_last_gain as f64);
         situation.method != Method::Exact && (self.work() - self.work_at_last_gain) as f64 > patience
@@ -150,5 +159,6 @@ fn doubt(&Situation { leaders, baseline_bits, .. }: &Situation) -> f64 {
         return PATIENCE_PER_SQUARED_BIT * best.bits().powi(2);
     }
     let size = best.bits().min(2.0 * best.machine_bits + 50.0);
-    PATIENCE_PER_SQUARED_BIT * size.powi(2) * (4.0 * size / baseline_bits).min(1.0)
+    let share = size / baseline_bits;
+    PATIENCE_PER_SQUARED_BIT * size.powi(2) * (4.0 * share).min(1.0) * (40.0 * share).min(1.0)
 }

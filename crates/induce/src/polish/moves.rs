@@ -24,10 +24,27 @@ pub fn propose(routing: &Routing, ledger: &Ledger, rng: &mut SeededRng, edits: &
         3 => edits.push((arc, twin(routing, ledger, routing.next[arc] as usize, rng) as u32)),
         4 => edits.extend(ledger.is_hinted.contains(&true).then(|| (arc, hinted_target(ledger, arc, rng)))),
         5 => clone_path(routing, ledger, &[arc], rng.random(), edits),
+        draw if draw % 3 == 0 => clone_and_redirect(routing, ledger, arc, state, rng, edits),
         _ => edits.push((arc, state as u32)),
     }
     if matches!(edits[..], [(arc, target)] if routing.next[arc] == target) {
         edits.clear();
+    }
+}
+
+/// Clones the target of `arc`, and sends one arc of the clone to `state`. A clone alone gains nothing, so it seldom lasts
+/// until the right change comes.
+fn clone_and_redirect(
+    routing: &Routing,
+    ledger: &Ledger,
+    arc: usize,
+    state: usize,
+    rng: &mut SeededRng,
+    edits: &mut Vec<Edit>,
+) {
+    clone_path(routing, ledger, &[arc], false, edits);
+    if let Some((_, target)) = edits.get_mut(1 + rng.random_range(0..routing.tree.symbols)) {
+        *target = state as u32;
     }
 }
 

@@ -74,6 +74,9 @@ impl Blame {
 }
 
 /// `machine` without some arcs, and without the states that have none left.
+///
+/// One arc that looks wrong may lead to a new state instead. Merging would never choose that while the old target
+/// explains half of what lies beyond.
 fn skeleton(task: &Task, machine: &Machine, blame: &Blame, rng: &mut SeededRng) -> Result<Machine, MachineError> {
     let arcs = machine.transitions();
     let mean_labels = blame.arcs.iter().map(|arc| arc[0]).sum::<f64>() / blame.arcs.len() as f64;
@@ -84,15 +87,24 @@ fn skeleton(task: &Task, machine: &Machine, blame: &Blame, rng: &mut SeededRng) 
         let is_cut = blame.arcs[arc][0] <= weak || blame.excess(arc) > tolerance || rng.random_bool(chance);
         arcs.next(from, symbol).filter(|_| !is_cut)
     });
-    let mut states: Vec<StateId> = kept.arcs().flat_map(|(from, _, to)| [from, to]).chain([arcs.start()]).collect();
+    let blamed = arcs.arcs().map(|arc| (arc, blame.excess(arcs.arc_index(arc.0, arc.1)) * rng.random::<f64>()));
+    let split = blamed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(arc, _)| arc).filter(|_| rng.random());
+
+    let ends = kept.arcs().flat_map(|(from, _, to)| [from, to]);
+    let mut states: Vec<StateId> = ends.chain([arcs.start()]).chain(split.map(|(from, ..)| from)).collect();
     states.sort_unstable();
     states.dedup();
+    let split = split.filter(|_| task.max_states.is_none_or(|most| states.len() < most));
     let renumbered = |state: StateId| StateId::new(states.partition_point(|&other| other < state));
-    let next = |from: StateId, symbol| kept.next(states[from.index()], symbol).map(renumbered);
+    let next = |from: StateId, symbol| match (*states.get(from.index())?, split) {
+        (own, Some((source, on, _))) if (own, symbol) == (source, on) => Some(StateId::new(states.len())),
+        (own, _) => kept.next(own, symbol).map(renumbered),
+    };
     let slots = if machine.kind() == Kind::Mealy { arcs.symbol_count() } else { 1 };
+    let models: Vec<StateId> = states.iter().copied().chain(split.map(|(.., to)| to)).collect();
     let outputs =
-        states.iter().flat_map(|state| &machine.outputs()[state.index() * slots..][..slots]).copied().collect();
+        models.iter().flat_map(|state| &machine.outputs()[state.index() * slots..][..slots]).copied().collect();
     let transitions =
-        Transitions::from_fn(states.len(), arcs.symbol_count(), next).starting_at(renumbered(arcs.start()));
+        Transitions::from_fn(models.len(), arcs.symbol_count(), next).starting_at(renumbered(arcs.start()));
     Machine::new(task.tree.signature().clone(), transitions, outputs)
 }
