@@ -51,8 +51,8 @@ class Maker:
     # A program that writes STEM.train and STEM.test, given STEM STATES STRINGS --noise RATE --seed N.
     generator: Path | None
 
-    def generate(self, name: str, *flags: str | Path | int | float) -> Path:
-        command = [self.fsmith, "generate", "--quiet", *map(str, flags), "-o", self.folder / name]
+    def generate(self, name: str, *flags: str | Path | float) -> Path:
+        command: list[str | Path] = [self.fsmith, "generate", "--quiet", *map(str, flags), "-o", self.folder / name]
         subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
         return self.folder / name
 
@@ -75,7 +75,13 @@ class Maker:
         """Strings drawn uniformly from all up to a length, as in the Abbadingo contest."""
         train, test = self.folder / "random.train", self.folder / "random.test"
         if self.generator is not None:
-            command = [sys.executable, self.generator, self.folder / "random", str(states), str(strings)]
+            command: list[str | Path] = [
+                sys.executable,
+                self.generator,
+                self.folder / "random",
+                str(states),
+                str(strings),
+            ]
             truth: Rows = []
             if noise:
                 # Any rate above zero draws the same strings.
@@ -97,7 +103,7 @@ class Maker:
         self.generate("unused.csv", "--random", states, "--seed", seed, "--save-target", target)
         longest = max(round(2 * math.log2(states) + 3), 15 if is_noisy else 11)
         words = [bin(index)[3:] for index in random.Random(seed).sample(range(2, 2 ** (longest + 1)), count)]
-        command = [self.fsmith, "predict", target, "--json"]
+        command: list[str | Path] = [self.fsmith, "predict", target, "--json"]
         answers = subprocess.run(command, input="\n".join(words), capture_output=True, text=True, check=True).stdout
         return [(answer["label"], list(answer["string"])) for answer in json.loads(answers)["predictions"]]
 

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from aalpy.utils import load_automaton_from_file  # type: ignore[import-untyped]
+from aalpy.utils import load_automaton_from_file
 
 AWKWARD = ["</script>", '"];', ".*", "=1+1", "a/b", "x, y", "<b>&amp;", "**b**", "\\N", "fa:fa-car", "#35;", "é|{"]
 WORDS_PER_MACHINE = 40

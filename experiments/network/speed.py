@@ -26,7 +26,14 @@ class Timer:
     folder: Path
 
     def sample(self, name: str, flags: str) -> Path:
-        command = [self.release / "fsmith", "generate", "-q", *flags.split(), "-o", self.folder / name]
+        command: list[str | Path] = [
+            self.release / "fsmith",
+            "generate",
+            "-q",
+            *flags.split(),
+            "-o",
+            self.folder / name,
+        ]
         subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
         return self.folder / name
 
@@ -93,7 +100,9 @@ def compare_paths(timer: Timer, name: str, sample: Path, neurons: int, epochs: i
     multiply_adds = 3 * neurons * neurons * size["prefixes"]
     for path, seconds in times.items():
         speed, share = times["tensor, `flex`"] / seconds, multiply_adds / seconds / peak
-        print(f"| {name} | {path} | {1e6 * seconds:,.0f} | {1e9 * seconds / size['symbols']:,.0f} | {speed:.1f} | {share:.1%} |")
+        print(
+            f"| {name} | {path} | {1e6 * seconds:,.0f} | {1e9 * seconds / size['symbols']:,.0f} | {speed:.1f} | {share:.1%} |"
+        )
 
 
 def main() -> None:
@@ -114,10 +123,14 @@ def main() -> None:
             ("2,000 × 16", large, {"neurons": 32, "epochs": 100, "starts": 4}),
         ]:
             one, two = (timer.epoch(sample, "flex", threads, **settings)["epoch"] for threads in (1, 2))
-            print(f"\n{name}, {settings['starts']} starts: {1e6 * one:,.1f} µs an epoch; two threads give {one / two:.2f} times.")
+            print(
+                f"\n{name}, {settings['starts']} starts: {1e6 * one:,.1f} µs an epoch; two threads give {one / two:.2f} times."
+            )
         flags = "--random 10 --min-length 24 --max-length 24 --count"
         few, many = (timer.epoch(timer.sample("s.csv", f"{flags} {n}"), neurons=32, epochs=10) for n in (5000, 50_000))
-        print(f"\nTen times the strings: {many['epoch'] / few['epoch']:.1f} times the time, {many['mib'] / few['mib']:.1f} times the memory.")
+        print(
+            f"\nTen times the strings: {many['epoch'] / few['epoch']:.1f} times the time, {many['mib'] / few['mib']:.1f} times the memory."
+        )
         long = timer.sample("long.csv", "--tomita 5 --count 2 --min-length 100000 --max-length 100000")
         run = timer.epoch(long, neurons=32, epochs=5)
         print(f"\nTwo strings of 100,000 symbols: {run['epoch']:.3f} s an epoch, {run['mib']:.0f} MiB.")

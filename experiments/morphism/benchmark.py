@@ -1,0 +1,139 @@
+"""Measures `fsmith morphism` on random morphisms, on SATLIB and on CMUdict, and prints the figures as Markdown.
+
+The last two read the folder that FSMITH_DATA names. A wrong answer stops the benchmark.
+"""
+
+import argparse
+import json
+import os
+import random
+import string
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+PARTS = ["random", "satlib", "cmudict"]
+Rules = dict[str, list[str]]
+
+
+@dataclass
+class Run:
+    answer: dict[str, Any]
+    seconds: float
+    mib: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} | {self.mib:.0f}"
+
+
+@dataclass
+class Bench:
+    fsmith: Path
+    folder: Path
+    seconds: int
+
+    def run(self, *arguments: str | Path) -> Run:
+        start = time.perf_counter()
+        command = [self.fsmith, "morphism", *arguments, "--json"]
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        assert process.stdout is not None
+        printed = process.stdout.read()
+        peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+        return Run(json.loads(printed), time.perf_counter() - start, peak)
+
+    def pairs(self, count: int, window: int, deletions: float, corrupted: float = 0.0) -> tuple[Path, Rules]:
+        """Words of 3 to 12 letters, under a morphism that is drawn as its windows first appear."""
+        rng, path, pad = random.Random(0), self.folder / "pairs.tsv", "#" * (window // 2)
+        rules: Rules = {}
+        with path.open("w", encoding="utf-8") as file:
+            for _ in range(count):
+                word, output = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(3, 12))), []
+                for at in range(len(word)):
+                    key = (pad + word + pad)[at : at + window]
+                    if key not in rules:
+                        rules[key] = [] if rng.random() < deletions else [rng.choice(string.ascii_uppercase)]
+                    output += rules[key]
+                if rng.random() < corrupted:
+                    output = rng.choices(string.ascii_uppercase, k=rng.randint(1, len(word)))
+                file.write(f"{word}\t{' '.join(output)}\n")
+        return path, rules
+
+
+def data(path: str) -> Path:
+    if not os.environ.get("FSMITH_DATA"):
+        sys.exit(f"set FSMITH_DATA to the folder that holds {path}")
+    return Path(os.environ["FSMITH_DATA"]) / path
+
+
+def header(*names: str) -> None:
+    print("\n| " + " | ".join(names) + " |\n" + "|---" * len(names) + "|")
+
+
+def on_random_morphisms(bench: Bench) -> None:
+    header("Job", "Pairs", "Seconds", "MiB")
+    for window in (1, 3):
+        run = bench.run("check", bench.pairs(100_000, window, 0.2)[0], "--window", str(window))
+        assert run.answer["consistent"]
+        print(f"| `check`, fine, window {window} | 100,000 | {run} |")
+    pairs, rules = bench.pairs(100_000, 1, 0.2, corrupted=0.05)
+    run = bench.run("fit", pairs, "--method", "local")
+    assert run.answer["morphism"] == rules
+    print(f"| `fit --method local`, 5% corrupted | 100,000 | {run} |")
+    for count in (100_000, 1_000_000):
+        pairs, saved = bench.pairs(count, 1, 0.0)[0], bench.folder / "rules.json"
+        runs = bench.run("check", pairs, "--class", "very-fine", "-o", saved), bench.run("verify", saved, pairs)
+        assert all(run.answer["consistent"] for run in runs)
+        print(f"| `check`, very fine | {count:,} | {runs[0]} |\n| `verify` | {count:,} | {runs[1]} |")
+
+
+def satisfies(rules: Rules, formula: Path) -> bool:
+    """A literal is true where its symbol gives T, or in the one-symbol reduction, where it gives anything."""
+    lines = formula.read_text("utf-8").split("%")[0].splitlines()
+    clauses = [line.split()[:-1] for line in lines if line.strip() and line[0] not in "cp"]
+    true = {name for name, image in rules.items() if image and image != ["F"]}
+    return all(any((f"x{word.lstrip('-')}" in true) != word.startswith("-") for word in it) for it in clauses)
+
+
+def on_satlib(bench: Bench) -> None:
+    header("Formula", "The paper's reduction", "Seconds", "One symbol", "Seconds")
+    for formula in sorted(data("satlib").glob("*.cnf"), key=lambda path: (path.stat().st_size // 500, path.name)):
+        cells, pairs = [], bench.folder / "pairs.tsv"
+        for flags in ([], ["--unary"]):
+            bench.run("reduce", formula, "-o", pairs, *flags)
+            run = bench.run("check", pairs, "--time", str(bench.seconds))
+            verdict = run.answer["consistent"]
+            assert verdict in (None, formula.name.startswith("uf"))
+            assert not verdict or satisfies(run.answer["morphism"], formula)
+            cells += [{True: "yes", False: "no", None: "out of time"}[verdict], f"{run.seconds:.2f}"]
+        print(f"| {formula.stem} | {' | '.join(cells)} |", flush=True)
+
+
+def on_cmudict(bench: Bench) -> None:
+    header("Class", "Loss", "Total loss", "Lower bound", "Pairs right", "Seconds", "MiB")
+    for kind in ("very-fine", "fine"):
+        for loss in ("zero-one", "edit"):
+            flags = ["--class", kind, "--loss", loss, "--time", str(bench.seconds)]
+            run = bench.run("fit", data("cmudict/train.tsv"), *flags)
+            counts = " | ".join(f"{run.answer[key]:,}" for key in ("total_loss", "lower_bound", "pairs_right"))
+            print(f"| {kind} | {loss} | {counts} | {run} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fsmith", type=Path, default=Path("target/release/fsmith"))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--seconds", type=int, default=60, help="the limit for each search")
+    arguments = parser.parse_args()
+    parts: list[Callable[[Bench], None]] = [on_random_morphisms, on_satlib, on_cmudict]
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in arguments.parts:
+            parts[PARTS.index(part)](Bench(arguments.fsmith, Path(scratch), arguments.seconds))
+
+
+if __name__ == "__main__":
+    main()
