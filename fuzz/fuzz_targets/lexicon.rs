@@ -9,5 +9,5 @@ mod spelling;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = lexicon::Lexicon::parse(&fsmith_fuzz::text(bytes));
-    let _ = lexicon::WordList::new("fuzz", bytes, Default::default()).count();
+    let _ = lexicon::WordList::new("fuzz", std::io::Cursor::new(bytes.to_vec()), Default::default()).count();
 });

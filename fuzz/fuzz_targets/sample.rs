@@ -22,6 +22,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let written = write_sample(&sample, SampleFormat::Csv).expect("CSV holds any sample");
     let mut options = SampleOptions::default();
     (options.kind, options.symbols) = (Some(sample.signature().kind()), Some(sample.signature().split()));
-    let (back, _) = read_sample(&Text::new("written", written.as_str()), &options).expect("what is written can be read");
+    let (back, _) =
+        read_sample(&Text::new("written", written.as_str()), &options).expect("what is written can be read");
     assert_eq!(write_sample(&back, SampleFormat::Csv), Ok(written));
 });

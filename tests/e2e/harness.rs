@@ -18,7 +18,8 @@ pub fn outside_data(path: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("FSMITH_DATA").filter(|folder| !folder.is_empty());
     if folder.is_none() {
         // Written directly, since the test runner hides what `eprintln` prints.
-        writeln!(std::io::stderr(), "skipped: a test needs {path} in the folder that FSMITH_DATA names").unwrap();
+        let notice = format!("skipped: a test needs {path} in the folder that FSMITH_DATA names\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     Some(std::path::absolute(folder?).unwrap().join(path))
 }

@@ -7,6 +7,8 @@ use crate::{Evidence, Kind, Machine, match_states};
 /// What it costs to say that one arc or output of a hint is wrong: about one in sixteen is.
 const OVERRULING_BITS: f64 = 4.0;
 
+const LEAST_SINK_ARCS: usize = 3;
+
 /// An adaptive code: a choice gets cheaper each time that it is made in the same context.
 #[derive(Default)]
 struct Urn {
@@ -25,21 +27,31 @@ impl Urn {
     }
 }
 
-/// Lists the used arcs breadth first. Each is a loop, leads to a new state, or names an earlier one.
+/// Lists the used arcs breadth first. A state is a sink, or else each arc is a loop, leads to a new state, or names an
+/// earlier one.
 ///
 /// Targets take the cheapest of three codes: uniform, which suits random machines; adaptive, which suits a sink; and
 /// adaptive for each symbol, which suits symbols that reset.
 pub fn arc_bits(machine: &Machine, evidence: &Evidence) -> f64 {
     let transitions = machine.transitions();
     let (mut roles, mut overall, mut by_symbol) = (Urn::default(), Urn::default(), Urn::default());
-    let (mut role_bits, mut target_bits) = (0.0, [0.0; 3]);
+    let (mut sinks, mut role_bits, mut target_bits) = (Urn::default(), 0.0, [0.0; 3]);
     let mut known = vec![false; machine.state_count()];
     known[machine.start().index()] = true;
     let mut order = vec![machine.start()];
     let mut visited = 0;
     while let Some(&from) = order.get(visited) {
         visited += 1;
-        for symbol in transitions.symbols().filter(|&on| evidence.arc_uses[transitions.arc_index(from, on)] > 0) {
+        let used = || transitions.symbols().filter(|&on| evidence.arc_uses[transitions.arc_index(from, on)] > 0);
+        // With fewer arcs, saying so would cost as much as listing them.
+        if used().count() >= LEAST_SINK_ARCS {
+            let is_sink = used().all(|on| transitions.next(from, on) == Some(from));
+            role_bits -= sinks.draw(0, usize::from(is_sink), 2, 1.0).log2();
+            if is_sink {
+                continue;
+            }
+        }
+        for symbol in used() {
             let to = transitions.next(from, symbol);
             let new = to.filter(|to| !std::mem::replace(&mut known[to.index()], true));
             let role = if new.is_some() { 0 } else { 1 + usize::from(to == Some(from)) };

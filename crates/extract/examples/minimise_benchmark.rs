@@ -10,7 +10,7 @@ use base::{Alphabet, seeded};
 fn main() -> Result<(), MachineError> {
     println!("states\tminimised\tseconds\tratio");
     let mut earlier = None;
-    for states in [10_000, 100_000, 1_000_000] {
+    for states in [10_000, 100_000, 1_000_000, 10_000_000] {
         let machine = generate::random_machine(&Signature::dfa(Alphabet::binary()), states, &mut seeded(0, &[]))?;
         let (mut seconds, mut left) = (f64::INFINITY, 0);
         for _ in 0..3 {

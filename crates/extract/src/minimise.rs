@@ -2,20 +2,33 @@
 //!
 //! States are partitioned by their outputs, then blocks are split until no arc tells two states of a block apart.
 //! The smaller half of a split always becomes the new block, and every block serves once as a splitter.
+//!
+//! On a large machine, that loop mostly waits for memory. So states are first told apart by a hash of their outputs a
+//! few steps ahead, which takes a few straight passes. Equivalent states have equal hashes, so no answer changes.
+
+use std::hash::BuildHasher;
 
 use automata::{Kind, Machine, REJECT, StateId, Transitions};
 use base::Symbol;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::partition::Partition;
+
+/// From this many states on, they are hashed this many steps ahead.
+const LARGE_MACHINE: usize = 1000;
+const LOOKAHEAD: usize = 6;
 
 /// The smallest machine that gives the same outputs, with its states numbered breadth first.
 ///
 /// Equivalent machines of one signature give equal results, but for the marks on guessed arcs. A DFA comes out with no
 /// missing arc, so it may gain a state that rejects everything. An arc stays a guess if all arcs merged into it were.
 pub fn minimise(machine: &Machine) -> Machine {
+    minimise_looking_ahead(machine, if machine.state_count() < LARGE_MACHINE { 0 } else { LOOKAHEAD })
+}
+
+fn minimise_looking_ahead(machine: &Machine, steps: usize) -> Machine {
     let complete = Completed::new(machine);
-    let mut partition = Partition::by_class(&complete.output_classes());
+    let mut partition = Partition::by_class(&complete.classes_ahead(steps));
     refine(&mut partition, &complete);
     quotient(&complete, &partition)
 }
@@ -54,16 +67,33 @@ impl<'a> Completed<'a> {
         (0..=self.sink).map(class).collect()
     }
 
-    /// The sources of the arcs into each state on each symbol, and where each such list starts.
-    fn reversed(&self) -> (Vec<u32>, Vec<u32>) {
-        let arcs = || (0..=self.sink).flat_map(|from| (0..self.symbols).map(move |symbol| (from, symbol)));
+    /// The output classes, split by a hash of those that lie up to `steps` ahead.
+    fn classes_ahead(&self, steps: usize) -> Vec<u32> {
+        let classes = self.output_classes();
+        let mut hashes = classes.clone();
+        for _ in 0..steps {
+            let ahead = |state| (0..self.symbols).map(move |symbol| self.next(state, symbol));
+            let mix = |hash: u32, to: usize| FxBuildHasher.hash_one((hash, hashes[to])) as u32;
+            hashes = (0..=self.sink).map(|state| ahead(state).fold(classes[state], mix)).collect();
+        }
+        let mut numbers = FxHashMap::with_capacity_and_hasher(classes.len(), FxBuildHasher);
+        let number = |key| {
+            let next_number = numbers.len() as u32;
+            *numbers.entry(key).or_insert(next_number)
+        };
+        classes.into_iter().zip(hashes).map(number).collect()
+    }
+
+    /// Those of `states` that have an arc into each state on each symbol, and where each such list starts.
+    fn reversed(&self, states: &[usize]) -> (Vec<u32>, Vec<u32>) {
+        let arcs = || states.iter().flat_map(|&from| (0..self.symbols).map(move |symbol| (from, symbol)));
         let list = |from, symbol| self.next(from, symbol) * self.symbols + symbol;
         let mut bounds = vec![0u32; (self.sink + 1) * self.symbols + 1];
         arcs().for_each(|(from, symbol)| bounds[list(from, symbol)] += 1);
         for position in 1..bounds.len() {
             bounds[position] += bounds[position - 1];
         }
-        let mut sources = vec![0; bounds.len() - 1];
+        let mut sources = vec![0; states.len() * self.symbols];
         for (from, symbol) in arcs() {
             let bound = &mut bounds[list(from, symbol)];
             *bound -= 1;
@@ -74,7 +104,8 @@ impl<'a> Completed<'a> {
 }
 
 fn refine(partition: &mut Partition, machine: &Completed) {
-    let (sources, bounds) = machine.reversed();
+    let has_company = |&state: &usize| partition.members(partition.block_of(state)).len() > 1;
+    let (sources, bounds) = machine.reversed(&(0..=machine.sink).filter(has_company).collect::<Vec<_>>());
     let mut predecessors = Vec::new();
     // Block 0 is the largest at first, and what it would split follows from the other blocks.
     let mut splitter = 1;
@@ -97,19 +128,25 @@ fn quotient(complete: &Completed, partition: &Partition) -> Machine {
     let dropped = (machine.kind() != Kind::Dfa).then(|| partition.block_of(complete.sink));
     let mut numbers = vec![None; partition.block_count()];
     numbers[partition.block_of(machine.start().index())] = Some(StateId::new(0));
+    let mut is_met: Vec<_> =
+        (0..).zip(&numbers).map(|(block, number)| number.is_some() || Some(block) == dropped).collect();
     let mut representatives = vec![machine.start().index()];
     let mut targets = Vec::new();
     let mut visited = 0;
-    while let Some(&state) = representatives.get(visited) {
-        visited += 1;
-        for to in (0..complete.symbols).map(|symbol| complete.next(state, symbol)) {
-            let block = partition.block_of(to);
-            if numbers[block].is_none() && Some(block) != dropped {
+    while visited < representatives.len() {
+        // A whole level is looked up first, so that its reads from memory overlap.
+        let level = representatives[visited..].iter();
+        let ends: Vec<_> =
+            level.flat_map(|&state| (0..complete.symbols).map(move |on| complete.next(state, on))).collect();
+        let blocks: Vec<_> = ends.iter().map(|&to| partition.block_of(to)).collect();
+        visited = representatives.len();
+        for (&to, &block) in ends.iter().zip(&blocks) {
+            if !std::mem::replace(&mut is_met[block], true) {
                 numbers[block] = Some(StateId::new(representatives.len()));
                 representatives.push(to);
             }
-            targets.push(numbers[block]);
         }
+        targets.extend(blocks.iter().map(|&block| numbers[block]));
     }
     let mut targets = targets.into_iter();
     let transitions = Transitions::from_fn(representatives.len(), complete.symbols, |_, _| targets.next().flatten());
@@ -168,6 +205,11 @@ mod tests {
             let small = minimise(&machine);
             prop_assert_eq!(shortest_difference(&machine, &small).unwrap(), None);
             prop_assert_eq!(small.state_count(), naive_size(&machine));
+        }
+
+        #[test]
+        fn looking_ahead_changes_nothing(machine in machines(), steps in 1..4usize) {
+            prop_assert_eq!(minimise_looking_ahead(&machine, steps), minimise(&machine));
         }
 
         #[test]

@@ -52,12 +52,27 @@ pub(crate) struct Problem {
 impl Problem {
     /// The problem, and the windows that its numbers stand for.
     pub fn new(pairs: &Pairs, class: Class, width: Width) -> Result<(Self, WindowTable), LimitError> {
-        let mut windows = WindowTable::new(width);
         let mut numbers = FxHashMap::with_capacity_and_hasher(pairs.len(), Default::default());
+        Self::numbered(pairs, class, width, move |pair, next| *numbers.entry(pair).or_insert(next))
+    }
+
+    /// The same with equal pairs left apart, for a solver that takes less time than finding them would.
+    pub fn with_repeats(pairs: &Pairs, class: Class, width: Width) -> Result<(Self, WindowTable), LimitError> {
+        Self::numbered(pairs, class, width, |_, next| next)
+    }
+
+    /// `number_of` is given a pair and the next free number, and gives that or an earlier pair's.
+    fn numbered<'a>(
+        pairs: &'a Pairs,
+        class: Class,
+        width: Width,
+        mut number_of: impl FnMut((&'a [Symbol], &'a [Symbol]), usize) -> usize,
+    ) -> Result<(Self, WindowTable), LimitError> {
+        let mut windows = WindowTable::new(width);
         let (mut inputs, mut outputs) = (Rows::default(), Rows::default());
         let (mut weights, mut lines) = (Vec::new(), Vec::new());
         for pair in pairs.iter() {
-            let number = *numbers.entry((pair.input, pair.output)).or_insert(weights.len());
+            let number = number_of((pair.input, pair.output), weights.len());
             if number == weights.len() {
                 inputs.push(width.pad(pair.input).windows(width.cells()).map(|window| windows.intern(window) as u32));
                 outputs.push(pair.output.iter().copied());
@@ -67,7 +82,7 @@ impl Problem {
             }
             weights[number] += 1;
         }
-        drop(numbers);
+        drop(number_of);
         let touching = inputs.inverted(windows.len());
         Ok((Self { class, symbols: pairs.outputs().len(), inputs, outputs, weights, lines, touching }, windows))
     }

@@ -20,7 +20,12 @@ const PAIRS: [[&str; 2]; 7] = [
 const LONE_PAIRS: [[&str; 2]; 5] = [["1", "-1"], ["+1", "-1"], ["y", "n"], ["t", "f"], ["positive", "negative"]];
 
 fn plain(label: &str) -> String {
-    label.trim().to_lowercase().replace(['−', '–'], "-")
+    let label = label.trim().to_lowercase().replace(['−', '–'], "-");
+    // Spreadsheets and NumPy write numbers as in 1.00 and 1.0e+00.
+    match label.parse::<f64>() {
+        Ok(number @ (0.0 | 1.0)) if label.contains(['.', 'e']) => format!("{number:.1}"),
+        _ => label,
+    }
 }
 
 fn pair_of(label: &str) -> Option<&'static [&'static str; 2]> {
@@ -29,7 +34,7 @@ fn pair_of(label: &str) -> Option<&'static [&'static str; 2]> {
 }
 
 pub fn is_yes_or_no(label: &str) -> bool {
-    label.len() < 16 && pair_of(label).is_some()
+    label.len() < 32 && pair_of(label).is_some()
 }
 
 /// Decides between a DFA and a Moore machine. For a DFA, renames the labels to `1` and `0`.

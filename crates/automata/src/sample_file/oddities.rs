@@ -2,6 +2,7 @@
 
 use base::{Text, Warning};
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Reading;
 use crate::{Kind, Sample};
@@ -31,19 +32,42 @@ pub fn of_outputs(reading: &mut Reading, kind: Kind) {
         );
         reading.warnings.push(Warning::new(text.name(), None, message));
     }
-    let mut spellings = FxHashMap::default();
-    let mut longer_names = census.iter().filter(|(name, ..)| name.chars().nth(1).is_some());
-    let twins =
-        longer_names.find_map(|&(name, _, line)| Some((spellings.insert(name.to_lowercase(), name)?, name, line)));
-    if let Some((first, second, line)) = twins {
-        let message = format!("{first:?} and {second:?} count as two {what}s; if they are one, spell them alike");
-        reading.warnings.push(text.warning(line, message));
+    if let Some((first, second)) = twins(census.iter().map(|&(name, ..)| name)) {
+        let line = census.iter().find(|(name, ..)| *name == second).map(|&(.., line)| line);
+        reading.warnings.push(Warning::new(text.name(), line, told_apart(first, second, what)));
     }
 }
 
 pub fn of_sample(text: &Text, sample: &Sample) -> Vec<Warning> {
     let names = if sample.signature().kind() == Kind::Mealy { &[][..] } else { &["ε", "λ", "<eps>"] };
-    names.iter().filter_map(|name| spelled_out_empty_string(text, sample, name)).collect()
+    let empty_strings = names.iter().filter_map(|name| spelled_out_empty_string(text, sample, name));
+    empty_strings.chain(twin_inputs(text, sample)).collect()
+}
+
+/// Two names that differ only in case, in Unicode form or in a full stop. Single letters often differ so on purpose.
+fn twins<'a>(names: impl Iterator<Item = &'a str>) -> Option<(&'a str, &'a str)> {
+    let mut spellings = FxHashMap::default();
+    let plain = |name: &str| name.trim_end_matches('.').nfkc().collect::<String>().to_lowercase();
+    names
+        .filter(|name| name.chars().nth(1).is_some())
+        .find_map(|name| Some((spellings.insert(plain(name), name)?, name)))
+}
+
+fn told_apart(first: &str, second: &str, what: &str) -> String {
+    format!("{first:?} and {second:?} count as two {what}s; if they are one, spell them alike")
+}
+
+fn twin_inputs(text: &Text, sample: &Sample) -> Option<Warning> {
+    let inputs = sample.signature().inputs();
+    let (first, second) = twins(inputs.names().iter().map(String::as_str))?;
+    let first_line = |name: &str| {
+        let symbol = inputs.get(name)?;
+        sample.examples().find_map(|example| {
+            let place = example.input().iter().position(|&other| other == symbol)?;
+            example.observations().find(|&(length, ..)| length > place).map(|(.., line)| line)
+        })
+    };
+    Some(Warning::new(text.name(), first_line(first).max(first_line(second)), told_apart(first, second, "symbol")))
 }
 
 fn spelled_out_empty_string(text: &Text, sample: &Sample, name: &str) -> Option<Warning> {

@@ -130,6 +130,12 @@ fn faults_are_placed_and_explained() {
 }
 
 #[test]
+fn one_and_zero_are_labels_in_any_number_format() {
+    let (sample, warnings) = read("string,label\na,1.00\nb,0.000000000000000000e+00\nab,1E0\n").unwrap();
+    assert_eq!((rows(&sample), warnings), (["a>1", "b>0", "a.b>1"].map(String::from).to_vec(), Vec::new()));
+}
+
+#[test]
 fn doubts_are_warned_of() {
     let stamped: String = (0..30).map(|row| format!("{},a,12:00:{row}\n", row / 3)).collect();
     for (content, expected) in [
@@ -138,6 +144,8 @@ fn doubts_are_warned_of() {
         ("00,1\n01,1\n1 0,0\n11,0\n", "f:3: this string has a space"),
         ("a,+\nb,-\nab,0\n", "--kind moore"),
         ("a,Red\nb,red\n", "f:2: \"Red\" and \"red\" count as two labels"),
+        ("id,input,output\n1,open,a\n1,open,a\n1,OPEN.,a\n", "f:4: \"OPEN.\" and \"open\" count as two symbols"),
+        ("id,input,output\n1,caf\u{e9},a\n2,cafe\u{301},a\n", "count as two symbols"),
         ("ε,1\na,0\n", "f:1: ε is read as a symbol"),
         (&format!("id,input,output\n{stamped}"), "nearly every output is distinct"),
     ] {

@@ -1,12 +1,15 @@
 //! Flags that several commands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use automata::{Kind, SampleFormat, SampleOptions};
 use base::{Encoding, Split};
 use clap::ArgAction;
+use fsmith::{Backend, Noise, Settings};
+
+use super::Console;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -26,6 +29,47 @@ pub struct Global {
     /// The encoding of text files that have no byte-order mark, such as latin1 [default: utf-8]
     #[arg(long, global = true, value_name = "NAME")]
     pub encoding: Option<Encoding>,
+}
+
+/// What every run that learns from a sample takes.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct RunFlags {
+    /// Settings that flags then override
+    #[arg(long, value_name = "FILE.toml")]
+    pub config: Option<PathBuf>,
+    /// The cap on wall-clock time [default: 60s, or none with --rounds]
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// Rounds to do, those in the checkpoint included [default: until they stop paying]
+    #[arg(long, value_name = "N")]
+    rounds: Option<u64>,
+    /// The seed of every random choice [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// flex, ndarray or wgpu [default: flex]
+    #[arg(long)]
+    backend: Option<Backend>,
+    /// The share of wrong labels, such as 0.1; 0 fits every label [default: auto]
+    #[arg(long, value_name = "auto|RATE", allow_negative_numbers = true)]
+    noise: Option<Noise>,
+}
+
+impl RunFlags {
+    /// The defaults, overridden by the config file and then by these flags.
+    pub fn settings(&self, console: &Console) -> Result<Settings> {
+        let mut settings = match &self.config {
+            Some(path) => Settings::from_toml(&console.read(path)?)?,
+            None => Settings::default(),
+        };
+        settings.time = self.time.or(settings.time);
+        settings.rounds = self.rounds.or(settings.rounds);
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        settings.threads = settings.threads.filter(|_| console.threads().is_none());
+        settings.backend = self.backend.unwrap_or(settings.backend);
+        settings.noise = self.noise.unwrap_or(settings.noise);
+        Ok(settings)
+    }
 }
 
 /// How to read a sample, where its first rows do not tell.

@@ -1,14 +1,13 @@
 //! What `learn` and `suggest` share: the flags of a learning run, and running it on a terminal.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use automata::Kind;
 use base::Warning;
-use fsmith::{Backend, Job, LearnError, Learned, Method, Noise, Progress, Sample, Settings};
+use fsmith::{Job, LearnError, Learned, Method, Progress, Sample, Settings};
 
-use super::flags::{self, SampleFlags};
+use super::flags::{self, RunFlags, SampleFlags};
 use super::summary::counted;
 use super::{Console, input};
 
@@ -20,24 +19,8 @@ pub struct SearchFlags {
     /// auto, r2bf, merge or exact [default: auto]
     #[arg(long)]
     method: Option<Method>,
-    /// Settings that flags then override
-    #[arg(long, value_name = "FILE.toml")]
-    config: Option<PathBuf>,
-    /// The cap on wall-clock time [default: 60s, or none with --rounds]
-    #[arg(long, value_parser = flags::duration)]
-    time: Option<Duration>,
-    /// Rounds to do, those in the checkpoint included [default: until they stop paying]
-    #[arg(long, value_name = "N")]
-    rounds: Option<u64>,
-    /// The seed of every random choice [default: 0]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// flex, ndarray or wgpu [default: flex]
-    #[arg(long)]
-    backend: Option<Backend>,
-    /// The share of wrong labels, such as 0.1; 0 fits every label [default: auto]
-    #[arg(long, value_name = "auto|RATE", allow_negative_numbers = true)]
-    noise: Option<Noise>,
+    #[command(flatten)]
+    run: RunFlags,
     /// The most states that the machine may have
     #[arg(long, value_name = "N")]
     max_states: Option<usize>,
@@ -57,17 +40,8 @@ pub struct SearchFlags {
 impl SearchFlags {
     /// The defaults, overridden by the config file and then by the flags.
     pub fn settings(&self, console: &Console) -> Result<Settings> {
-        let mut settings = match &self.config {
-            Some(path) => Settings::from_toml(&console.read(path)?)?,
-            None => Settings::default(),
-        };
+        let mut settings = self.run.settings(console)?;
         settings.method = self.method.unwrap_or(settings.method);
-        settings.time = self.time.or(settings.time);
-        settings.rounds = self.rounds.or(settings.rounds);
-        settings.seed = self.seed.unwrap_or(settings.seed);
-        settings.threads = settings.threads.filter(|_| console.threads().is_none());
-        settings.backend = self.backend.unwrap_or(settings.backend);
-        settings.noise = self.noise.unwrap_or(settings.noise);
         settings.max_states = self.max_states.or(settings.max_states);
         settings.r2bf.hint_strength = self.hint_strength.unwrap_or(settings.r2bf.hint_strength);
         settings.check()?;
@@ -76,7 +50,7 @@ impl SearchFlags {
 
     /// Refuses an output that would replace the sample or the config.
     pub fn check_not_an_input(&self, output: &Path) -> Result<()> {
-        flags::check_not_an_input(output, std::iter::once(&self.sample).chain(&self.config))
+        flags::check_not_an_input(output, std::iter::once(&self.sample).chain(&self.run.config))
     }
 
     pub fn sample(&self, console: &Console) -> Result<Sample> {

@@ -52,10 +52,12 @@ impl Run<'_> {
     }
 }
 
+type Work = dyn Fn(&mut Run) -> Result<()> + Send + Sync;
+
 /// A study with its parameters, checked.
 pub struct Prepared {
     pub timed: bool,
-    pub work: Box<dyn Fn(&mut Run) -> Result<()> + Send + Sync>,
+    pub work: Box<Work>,
 }
 
 fn prepare<S: Study + Send>(parameters: toml::Table) -> Result<Prepared> {

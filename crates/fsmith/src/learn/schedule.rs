@@ -17,6 +17,8 @@ const PATIENCE_PER_SQUARED_BIT: f64 = 200.0;
 const OVERWHELMING: f64 = 500.0;
 /// Under `auto`, a sample with more labels is not tried by SAT until some machine fits it.
 const SMALL_SAMPLE: usize = 300;
+/// The work in which polish may show what it can do with a poor machine.
+const POLISH_TRIAL: u64 = 2_000_000;
 
 /// Who can take a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -118,8 +120,9 @@ impl Schedule {
             (Method::Exact, Worker::Merge) => u64::from(self.turns(Worker::Merge) == 0),
             (Method::Exact, Worker::Exact) => 1,
             (Method::Merge | Method::Auto, Worker::Merge) => 12,
-            // Polish needs a machine that explains something.
-            (Method::Merge | Method::Auto, Worker::Polish) if best.bits() < 0.97 * baseline_bits => 10,
+            (Method::Merge | Method::Auto, Worker::Polish) if best.bits() < self.worth_polishing() * baseline_bits => {
+                10
+            }
             (Method::Merge | Method::Auto, Worker::Polish) => 2,
             (Method::Auto, Worker::R2bf) => 1,
             (Method::Auto, Worker::Exact) if task.tree.conflicts().next().is_none() => {
@@ -131,6 +134,12 @@ impl Schedule {
             }
             _ => 0,
         }
+    }
+
+    /// The share of the baseline's bits below which a machine is worth polishing. From a machine that explains little,
+    /// polish finds a small target soon or never.
+    fn worth_polishing(&self) -> f64 {
+        if self.accounts[Worker::Polish as usize].work < POLISH_TRIAL { 0.97 } else { 0.88 }
     }
 
     /// Whether a run that was not told its number of rounds should end.

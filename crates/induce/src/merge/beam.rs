@@ -4,6 +4,8 @@
 //! on. Hypotheses stay in the order of their decisions, so neighbours share most of them, and a thread gets from one to
 //! the next by undoing and redoing a few.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use automata::Transitions;
 use base::Budget;
 use rayon::prelude::*;
@@ -23,6 +25,8 @@ const LEAST_GAP: f64 = 12.0;
 const SLACK: f64 = 64.0;
 /// All hypotheses together hold at most this many decisions.
 const DECISIONS_IN_BEAM: usize = 1 << 24;
+/// Hypotheses differ in cost, so threads take them a run at a time.
+const SHARES_PER_THREAD: usize = 12;
 
 /// One search.
 pub struct Beam<'a> {
@@ -76,6 +80,8 @@ struct Step {
     slack: f64,
 }
 
+/// Aligned so that no two threads write to one cache line.
+#[repr(align(128))]
 struct Worker {
     fold: Fold,
     screen: Screen,
@@ -106,10 +112,13 @@ impl Beam<'_> {
                 self.width.min(DECISIONS_IN_BEAM / (beam[0].path.len() + 1)).max(1)
             };
             let step = self.step(&beam, finished.as_ref(), width, is_overdue);
-            let share = beam.len().div_ceil(copies).max(4);
-            workers.par_iter_mut().zip(beam.par_chunks(share)).enumerate().for_each(|(chunk, (worker, hypotheses))| {
-                for (parent, hypothesis) in (chunk * share..).zip(hypotheses).take_while(|_| !budget.is_spent()) {
-                    worker.expand(self, &step, parent, hypothesis);
+            let (share, taken) = (beam.len().div_ceil(SHARES_PER_THREAD * copies).max(8), AtomicUsize::new(0));
+            let busy = beam.len().div_ceil(share).min(copies);
+            workers[..busy].par_iter_mut().for_each(|worker| {
+                let firsts = std::iter::repeat_with(|| taken.fetch_add(share, Ordering::Relaxed));
+                let parents = firsts.flat_map(|first| first..first + share);
+                for parent in parents.take_while(|&parent| parent < beam.len() && !budget.is_spent()) {
+                    worker.expand(self, &step, parent, &beam[parent]);
                 }
             });
             if budget.is_spent() {
@@ -159,17 +168,17 @@ fn select(
     gap: f64,
     finished: &mut Option<Hypothesis>,
 ) -> Vec<Hypothesis> {
-    for complete in children.extract_if(.., |child| child.decision.is_none()) {
-        if finished.as_ref().is_none_or(|done| done.standing.score < complete.standing.score) {
-            *finished = Some(beam[complete.parent].clone());
-        }
+    let place = |child: &Child| (child.parent, child.decision.map(|decision| decision.target));
+    let rank = |a: &Child, b: &Child| b.standing.score.total_cmp(&a.standing.score).then(place(a).cmp(&place(b)));
+    if let Some(complete) = children.extract_if(.., |child| child.decision.is_none()).min_by(rank)
+        && finished.as_ref().is_none_or(|done| done.standing.score < complete.standing.score)
+    {
+        *finished = Some(beam[complete.parent].clone());
     }
     let scores = children.iter().map(|child| child.standing.score);
     let best = scores.chain(finished.as_ref().map(|done| done.standing.score)).fold(f64::NEG_INFINITY, f64::max);
     children.retain(|child| child.standing.score >= best - gap);
-    let place = |child: &Child| (child.parent, child.decision.map(|decision| decision.target));
     if children.len() > width {
-        let rank = |a: &Child, b: &Child| b.standing.score.total_cmp(&a.standing.score).then(place(a).cmp(&place(b)));
         children.select_nth_unstable_by(width, rank);
         children.truncate(width);
     }

@@ -31,7 +31,7 @@ pub struct Node {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Nodes {
     nodes: Vec<Node>,
-    symbols: usize,
+    /// A column for each symbol.
     dense: Vec<u32>,
     hashed: FxHashMap<(u32, u32), u32>,
 }
@@ -43,7 +43,6 @@ impl Nodes {
         let is_dense = symbols <= 4 || count.saturating_mul(symbols) <= DENSE_ENTRIES;
         let mut all = Self {
             nodes: (0..count as u32).map(|heir| Node { heir, ..Node::default() }).collect(),
-            symbols,
             dense: vec![ABSENT; if is_dense { count * symbols } else { 0 }],
             hashed: FxHashMap::default(),
         };
@@ -72,10 +71,16 @@ impl Nodes {
 
     #[inline]
     pub fn child(&self, parent: u32, symbol: u32) -> u32 {
-        match self.dense.get(parent as usize * self.symbols + symbol as usize) {
+        match self.dense.get(symbol as usize * self.nodes.len() + parent as usize) {
             Some(&child) => child,
             None => self.hashed_child(parent, symbol),
         }
+    }
+
+    /// Every node's child on `symbol`, unless children are hashed.
+    #[inline]
+    pub fn column(&self, symbol: u32) -> Option<&[u32]> {
+        self.dense.get(symbol as usize * self.nodes.len()..).filter(|column| !column.is_empty())
     }
 
     #[cold]
@@ -86,7 +91,7 @@ impl Nodes {
     /// Changes what [`child`](Self::child) finds, but not what [`children`](Self::children) lists.
     #[inline]
     pub fn point(&mut self, parent: u32, symbol: u32, child: u32) {
-        match self.dense.get_mut(parent as usize * self.symbols + symbol as usize) {
+        match self.dense.get_mut(symbol as usize * self.nodes.len() + parent as usize) {
             Some(entry) => *entry = child,
             None if child == ABSENT => drop(self.hashed.remove(&(parent, symbol))),
             None => drop(self.hashed.insert((parent, symbol), child)),

@@ -10,6 +10,8 @@ const USUAL_NOISE: f64 = 0.1;
 const INFORMATION_PER_NAT: f64 = 3.0;
 /// The share of the width that an unlikely assumption still gets.
 const LONG_SHOT: f64 = 0.1;
+/// The rounds before the beam is some thousands wide.
+const NARROW_ROUNDS: u64 = 11;
 
 pub struct Attempt {
     pub noise: f64,
@@ -43,7 +45,8 @@ fn likely_rates(task: &Task, standing: &Standing, baseline_bits: f64) -> Vec<(f6
         Some(best) if best.mistake_bits > 2.0 * best.machine_bits && best.bits() < 0.7 * baseline_bits => {
             (LONG_SHOT, 1.0)
         }
-        _ => (1.0, 0.3),
+        // Noise blurs the evidence, so a very wide beam buys less with it than without.
+        _ => (1.0, if standing.turn < NARROW_ROUNDS { 0.3 } else { LONG_SHOT }),
     };
     let rate = rate.clamp(0.002, 0.35);
     if task.tree.conflicts().next().is_some() { vec![(rate, 1.0)] } else { vec![(0.0, clean), (rate, noisy)] }

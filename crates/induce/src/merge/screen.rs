@@ -40,12 +40,13 @@ impl Screen {
             let (first, end, symbol) = (first as usize, end as usize, nodes[node].symbol);
             self.reserve(2 * end - first);
             let (above, below) = self.walkers.split_at_mut(end);
-            let mut kept = 0;
-            for &(state, at) in &above[first..] {
-                let next = nodes.child(if fold.mealy { nodes[at].heir } else { at }, symbol);
-                below[kept] = (state, next);
-                kept += usize::from((next != ABSENT) & (self.gains[state as usize] > HOPELESS_NATS));
-            }
+            let (above, gains) = (&above[first..], &self.gains[..]);
+            let kept = match (nodes.column(symbol), fold.mealy) {
+                (Some(column), false) => advance(above, below, gains, |at| column[at as usize]),
+                _ => {
+                    advance(above, below, gains, |at| nodes.child(if fold.mealy { nodes[at].heir } else { at }, symbol))
+                }
+            };
             steps += end - first + 8;
             if kept > 0 {
                 self.compare(fold, nodes[node].tally, end..end + kept, likelihood);
@@ -63,16 +64,32 @@ impl Screen {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn compare(&mut self, fold: &Fold, tally: Tally, run: std::ops::Range<usize>, likelihood: &Likelihood) {
         if tally.margin == 0 {
             return;
         }
-        for &(state, at) in &self.walkers[run] {
+        let (walkers, gains) = (&self.walkers[run], &mut self.gains[..]);
+        if let Some(gain) = likelihood.gain_of_lone(tally) {
+            return walkers.iter().for_each(|&(state, at)| gains[state as usize] += gain(fold.nodes[at].tally));
+        }
+        for &(state, at) in walkers {
             let met = fold.nodes[at].tally;
             if met.margin > 0 {
-                self.gains[state as usize] += likelihood.gain(met, tally);
+                gains[state as usize] += likelihood.gain(met, tally);
             }
         }
     }
+}
+
+/// Moves each walker to its `child`, and keeps in `below` those that have one and are not hopeless. Returns how many.
+#[inline]
+fn advance(above: &[(u32, u32)], below: &mut [(u32, u32)], gains: &[f32], child: impl Fn(u32) -> u32) -> usize {
+    let mut kept = 0;
+    for &(state, at) in above {
+        let next = child(at);
+        below[kept] = (state, next);
+        kept += usize::from((next != ABSENT) & (gains[state as usize] > HOPELESS_NATS));
+    }
+    kept
 }

@@ -58,7 +58,8 @@ pub(crate) enum Answer {
 ///
 /// Very fine morphisms take linear time. The other classes are NP-complete, and go to propagation and a SAT solver.
 pub fn check(pairs: &Pairs, settings: &CheckSettings, budget: &Budget) -> Result<Verdict, SolveError> {
-    let (problem, windows) = Problem::new(pairs, settings.class, settings.window)?;
+    let pose = if settings.class == Class::VeryFine { Problem::with_repeats } else { Problem::new };
+    let (problem, windows) = pose(pairs, settings.class, settings.window)?;
     Ok(match decide(&problem, budget)? {
         Answer::Yes(images) => {
             let morphism = to_morphism(pairs, &windows, &images)?;

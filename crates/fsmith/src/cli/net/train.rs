@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use automata::{Evaluation, Noise, PrefixTree, Sample, Task};
+use automata::{Evaluation, PrefixTree, Sample, Task};
 use base::{Budget, Fingerprint, files};
-use fsmith::{Backend, Settings};
+use fsmith::Settings;
 use neural::{Blobs, Checkpoint};
 use r2bf::{Distilled, NetworkLearner, NetworkSearch, Trained, Wiring};
 use serde_json::json;
 
-use crate::cli::flags::{self, SampleFlags};
+use crate::cli::flags::{self, RunFlags, SampleFlags};
 use crate::cli::summary::counted;
 use crate::cli::{Console, Status, input};
 
@@ -33,24 +33,8 @@ pub struct Args {
     /// Where to write the network
     #[arg(short, long, value_name = "NET")]
     output: PathBuf,
-    /// Settings as for `learn`, which flags then override
-    #[arg(long, value_name = "FILE.toml")]
-    config: Option<PathBuf>,
-    /// The cap on wall-clock time [default: 60s, or none with --rounds]
-    #[arg(long, value_parser = flags::duration)]
-    time: Option<Duration>,
-    /// Rounds of starts, those in the checkpoint included [default: until they stop paying]
-    #[arg(long, value_name = "N")]
-    rounds: Option<u64>,
-    /// The seed of every random choice [default: 0]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// flex, ndarray or wgpu [default: flex]
-    #[arg(long)]
-    backend: Option<Backend>,
-    /// The share of wrong labels, such as 0.1 [default: auto]
-    #[arg(long, value_name = "auto|RATE", allow_negative_numbers = true)]
-    noise: Option<Noise>,
+    #[command(flatten)]
+    run: RunFlags,
     /// State neurons [default: chosen from the sample]
     #[arg(long, value_name = "N")]
     neurons: Option<usize>,
@@ -74,7 +58,7 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let settings = self.settings(console)?;
         let learner = NetworkLearner::new(&settings.r2bf, settings.backend)?;
-        flags::check_not_an_input(&self.output, std::iter::once(&self.sample).chain(&self.config))?;
+        flags::check_not_an_input(&self.output, std::iter::once(&self.sample).chain(&self.run.config))?;
         files::check_writable(&self.output)?;
         let sample = input::sample(console, &self.sample, &self.reading.options())?;
         let tree = PrefixTree::new(&sample);
@@ -82,7 +66,7 @@ impl Args {
         (task.seed, task.max_states) = (settings.seed, settings.max_states);
 
         let budget = console.budget(settings.time_cap());
-        let threads = console.threads().or(settings.threads).unwrap_or_default();
+        let threads = settings.threads.or(console.threads()).unwrap_or_default();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         let (rounds, best) = pool.install(|| {
             let search = NetworkSearch::new(&learner, &task).map_err(|error| self.blame(error))?;
@@ -97,15 +81,7 @@ impl Args {
 
     /// The defaults, overridden by the config file and then by the flags.
     fn settings(&self, console: &Console) -> Result<Settings> {
-        let mut settings = match &self.config {
-            Some(path) => Settings::from_toml(&console.read(path)?)?,
-            None => Settings::default(),
-        };
-        settings.time = self.time.or(settings.time);
-        settings.rounds = self.rounds.or(settings.rounds);
-        settings.seed = self.seed.unwrap_or(settings.seed);
-        settings.backend = self.backend.unwrap_or(settings.backend);
-        settings.noise = self.noise.unwrap_or(settings.noise);
+        let mut settings = self.run.settings(console)?;
         let network = &mut settings.r2bf;
         network.neurons = self.neurons.or(network.neurons);
         network.epochs = self.epochs.or(network.epochs);
