@@ -16,8 +16,8 @@ async function checkCharts(page) {
   for (const { chart, states, names } of jobs.charts) {
     const drawn = await page.evaluate(async (chart) => {
       document.body.innerHTML = (await mermaid.render("chart", chart)).svg;
-      const count = (selector) => document.querySelectorAll(selector).length;
-      const labels = [...document.querySelectorAll(".edgeLabel, .nodeLabel")].map((label) => label.textContent);
+      const count = (selector) => document.body.querySelectorAll(selector).length;
+      const labels = [...document.querySelectorAll(".edgeLabel, .node")].map((label) => label.textContent);
       return { nodes: count(".node"), markup: count("b, strong, em, i, script"), text: labels.join("") };
     }, chart);
     assert.deepEqual([drawn.nodes, drawn.markup], [states + 1, 0]);
