@@ -45,6 +45,8 @@ fn a_failed_run_is_recorded_and_the_rest_go_on() {
     let tally = folder.write("sweep.toml", sweep).run("experiment sweep.toml --out out --json").succeeds().json();
     assert_eq!((tally["finished"].as_u64(), tally["failed"].as_array().unwrap().len()), (Some(1), 1));
     assert!(folder.read("out/rows.csv").contains("'=absent.csv: cannot read it"));
+    folder.write("sweep.toml", sweep.replace("sample.csv", "gone.csv"));
+    folder.run("experiment sweep.toml --out none").fails(&["every run failed"]);
 }
 
 #[test]

@@ -51,6 +51,10 @@ impl Format {
 
     /// Checks the format and version, then reads the rest. `T` must let the keys `format` and `version` pass.
     pub fn from_json<T: DeserializeOwned>(self, text: &Text) -> Result<T, FileError> {
+        if text.content().trim_start().starts_with(|first| first != '{') {
+            let cause = format!("this is not an {} file, which is JSON", self.name);
+            return Err(FileError::new(Fault::Mismatch, text.name(), cause, "give one that was saved as .json"));
+        }
         let header: Header = parse(text)?;
         self.check(text.name(), header.format.as_deref().unwrap_or_default(), header.version.unwrap_or_default())?;
         parse(text)

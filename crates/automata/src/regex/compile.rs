@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use base::{Alphabet, limits};
+use base::{Alphabet, Split, limits};
 use regex_automata::dfa::{Automaton, StartKind, dense};
 use regex_automata::nfa::thompson;
 use regex_automata::util::start;
@@ -10,7 +10,7 @@ use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::{Class, Hir, HirKind};
 use rustc_hash::FxHashMap;
 
-use crate::{ACCEPT, Machine, MachineError, REJECT, Signature, StateId, Transitions};
+use crate::{ACCEPT, Machine, MachineError, REJECT, Signature, StateId, Transitions, spelling};
 
 /// The memory that each stage of compiling may take.
 const MOST_BYTES: usize = 32 << 20;
@@ -35,6 +35,7 @@ pub enum RegexError {
 /// A complete DFA, not always minimal, for the strings that `pattern` matches whole. The syntax is the regex crate's.
 ///
 /// With no `alphabet`, the symbols are the characters that the pattern names. `.` and negated classes name none.
+/// Symbols of several characters are matched as they are spelled, with a space between each two.
 ///
 /// ```
 /// let machine = automata::from_regex("(10)*", None)?;
@@ -51,11 +52,15 @@ pub fn from_regex(pattern: &str, alphabet: Option<&Alphabet>) -> Result<Machine,
     let start = bytewise
         .start_state(&start::Config::new().anchored(Anchored::Yes))
         .map_err(|error| RegexError::Syntax(error.to_string()))?;
-    let (mut states, mut numbers, mut targets) = (vec![start], FxHashMap::from_iter([(start, 0)]), Vec::new());
+    let split = Split::suiting(inputs.names());
+    let spellings: Vec<_> = inputs.names().iter().map(|name| spelling::join(split, [name.as_str()])).collect();
+    // The start is never entered again, since no space comes before the first word.
+    let (mut states, mut numbers, mut targets) = (vec![start], FxHashMap::default(), Vec::new());
     let mut visited = 0;
     while let Some(&state) = states.get(visited) {
+        let state = if split == Split::Words && visited > 0 { bytewise.next_state(state, b' ') } else { state };
         limits::MACHINE_ARCS.check(states.len() * inputs.len()).map_err(MachineError::from)?;
-        for name in inputs.names() {
+        for name in &spellings {
             let target = name.bytes().fold(state, |state, byte| bytewise.next_state(state, byte));
             targets.push(StateId::new(*numbers.entry(target).or_insert_with(|| {
                 states.push(target);

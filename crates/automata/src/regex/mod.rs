@@ -33,7 +33,10 @@ mod tests {
 
         #[test]
         fn words_match_as_they_are_spelled(machine in dfas(&[".*", "a", "a b", "aa"])) {
-            let regex = Regex::new(to_regex(&machine).unwrap().trim_end()).unwrap();
+            let pattern = to_regex(&machine).unwrap();
+            let back = from_regex(pattern.trim_end(), Some(machine.signature().inputs())).unwrap();
+            prop_assert_eq!(shortest_difference(&machine, &back).unwrap(), None);
+            let regex = Regex::new(pattern.trim_end()).unwrap();
             for word in all_words(4, 0..=3) {
                 prop_assert_eq!(regex.is_match(&machine.signature().spell(&word)), machine.accepts(&word));
             }

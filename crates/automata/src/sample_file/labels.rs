@@ -52,8 +52,14 @@ pub fn settle_kind(reading: &mut Reading) -> Result<Kind, FileError> {
         if reading.options.kind.is_none() && !are_slips(strays, known) {
             return Ok(Kind::Moore);
         }
-        let remedy =
-            "use 1/0, true/false, yes/no, accept/reject or +/-; if the labels are classes, learn with --kind moore";
+        let otherwise = if reading.options.kind.is_some() {
+            "a DFA has no other labels"
+        } else if strays == 1 && census.iter().all(|(.., other)| line <= other) {
+            "if this row is a header, name its columns with --string-column and --label-column"
+        } else {
+            "if the labels are classes, learn with --kind moore"
+        };
+        let remedy = format!("use 1/0, true/false, yes/no, accept/reject or +/-; {otherwise}");
         return Err(text.error(*line, format!("the label {label:?} is neither a yes nor a no"), remedy));
     }
     let other_pair = known.iter().find(|(label, ..)| pair(label) != pair(known[0].0));

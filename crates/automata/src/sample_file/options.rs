@@ -92,6 +92,8 @@ pub struct SampleOptions {
     pub string_column: Option<String>,
     /// The column with the label of each string.
     pub label_column: Option<String>,
+    /// Whether the strings are for a machine whose symbols are all single characters.
+    pub(super) expects_characters: bool,
 }
 
 impl SampleOptions {
@@ -103,6 +105,7 @@ impl SampleOptions {
             Split::Chars => names.iter().any(|name| name.trim().is_empty()).then_some(Split::Chars),
         };
         self.symbols = self.symbols.or(needed);
+        self.expects_characters = needed != Some(Split::Words);
         self.kind = self.kind.or(Some(signature.kind()));
         self
     }

@@ -57,6 +57,10 @@ fn find_split(
         Ok(())
     })?;
     let Some(line) = first_spaced else { return Ok(Split::Chars) };
+    // Whichever way is chosen, the other lines get a warning for their unknown symbols.
+    if reading.options.expects_characters && unspaced >= spaced {
+        return Ok(Split::Chars);
+    }
     if unspaced > 2 * spaced {
         let message = format!(
             "this string has a space, so all are split at spaces and {unspaced} others are one symbol each; \

@@ -105,6 +105,7 @@ fn faults_are_placed_and_explained() {
         ("string,label\n01,1\n1,0,1\n", "f:3: this row has 3 cells"),
         ("string,label\n\"01,1\n10,0\n", "f:2: a quote is opened here"),
         ("01,1\n10,0\n11,maybe\n", "f:3: the label \"maybe\" is neither"),
+        ("text,spam\naa,1\nb,0\n", "if this row is a header"),
         ("1,0110\n0,011\n1,00\n", "--string-column 2"),
         (
             "text,category\n01,a\n1,b\n0,a\n",
@@ -166,6 +167,7 @@ fn strings_are_split_as_the_machine_needs() {
         (binary, "string\n01\n", &["0.1>"]),
         (binary, "label,string\n1,01\n,1\n", &["0.1>", "1>"]),
         (binary, "01\t1\n1\t0\n", &["0.1>", "1>"]),
+        (binary, "01\n11\n0 10\n", &["0.1>", "1.1>", "0. .1.0>"]),
         (binary, "", &[]),
         (&["a", ","], "a,a\n,\n", &["a.,.a>", ",>"]),
         (&["a", " "], "a a\n a\n", &["a. .a>", " .a>"]),

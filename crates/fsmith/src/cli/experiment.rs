@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Console, Status};
 use crate::experiment::Experiment;
@@ -50,6 +50,11 @@ impl Args {
         }
         let (finished, runs, folder) = (tally.finished, tally.runs, self.out.display());
         console.note(format_args!("Did {done} now; {finished} of {runs} runs are finished in {folder}."));
+        ensure!(
+            finished > 0 || tally.failed.is_empty(),
+            "{}: every run failed; see the warnings",
+            self.config.display()
+        );
         Ok(if budget.is_spent() { Status::Undecided } else { Status::Done })
     }
 }

@@ -27,7 +27,7 @@ Examples:
 pub struct Args {
     /// The machine that gives the labels: JSON, DOT or AT&T text
     machine: Option<PathBuf>,
-    /// Accept the strings that this matches whole
+    /// Accept the strings that this matches whole, written with spaces if their symbols are words
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
     regex: Option<String>,
     /// Accept Tomita's language N, from 1 to 7
@@ -103,7 +103,11 @@ impl Args {
             check_not_an_input(path, self.machine.iter().chain(&self.exclude))?;
             files::check_writable(path)?;
         }
+        if let Some(path) = self.output.as_ref().filter(|path| MachineFormat::from_path(path).is_ok()) {
+            bail!("{}: -o takes the sample, as in sample.csv; for the machine, use --save-target", path.display());
+        }
         let target = self.target(console)?;
+        self.warn_of_target(console, &target);
         for path in &self.save_target {
             MachineFormat::from_path(path)?.check_kind(target.kind()).map_err(|error| error.in_file(path))?;
         }
@@ -215,6 +219,17 @@ impl Args {
             .examples()
             .filter_map(|string| string.input().iter().map(|symbol| known[symbol.index()]).collect())
             .collect())
+    }
+
+    fn warn_of_target(&self, console: &Console, target: &Machine) {
+        let signature = target.signature();
+        if self.regex.is_some() && !target.outputs().contains(&automata::ACCEPT) {
+            console
+                .warn("the pattern matches no string of these symbols; check --alphabet, and put spaces between words");
+        }
+        if signature.split() == Split::Chars && signature.inputs().get(" ").is_some() {
+            console.warn("a space is one of the symbols, so learn from this sample with --symbols chars");
+        }
     }
 
     fn warn_of_shortfalls(&self, console: &Console, sample: &Sample) {

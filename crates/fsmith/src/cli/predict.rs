@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use automata::{Kind, Predictor, Signature, run_with_unknowns};
-use base::{Symbol, Warning};
+use base::{Split, Symbol, Warning};
 use serde::Serialize;
 
 use super::flags::SampleFlags;
@@ -122,6 +122,9 @@ pub fn unknown_symbols(file: &str, written_in: &Signature, predictor: &Signature
     }
     let effect =
         if predictor.kind() == Kind::Dfa { "such a string is rejected" } else { "there is no output from there on" };
-    let message = format!("unknown symbols in {}: {}; {effect}", counted(strings, "string"), names.join(", "));
+    let mut message = format!("unknown symbols in {}: {}; {effect}", counted(strings, "string"), names.join(", "));
+    if predictor.split() == Split::Words && predictor.inputs().names().iter().any(|name| name.contains(' ')) {
+        message += " (a symbol that holds a space goes in double quotes)";
+    }
     (strings > 0).then(|| Warning::new(file, None, message))
 }

@@ -29,7 +29,9 @@ impl Args {
             console.print(strings.iter().map(|string| format!("{string}\n")).collect::<String>())?;
         }
         if strings.is_empty() {
-            console.note("Found no rival as good as the best machine.");
+            console.note(
+                "Found no rival as good as the best machine. A larger one may still fit; longer strings would show it.",
+            );
         } else if strings.iter().any(String::is_empty) {
             console.note("The empty line stands for the empty string.");
         }

@@ -74,7 +74,11 @@ impl Study for Learning {
 impl Data {
     fn samples(&self, run: &Run) -> Result<(Sample, Sample)> {
         match *self {
-            Self::Files { ref train, ref test } => Ok((read(&run.path(train))?, read(&run.path(test))?)),
+            Self::Files { ref train, ref test } => {
+                let train = read(&run.path(train), &SampleOptions::default())?;
+                let test = read(&run.path(test), &SampleOptions::default().suiting(train.signature()))?;
+                Ok((train, test))
+            }
             Self::Random { states, symbols, strings, max_length, noise } => {
                 let signature = Signature::dfa(Alphabet::new((0..symbols).map(|symbol| symbol.to_string()))?);
                 let target: Machine = generate::random_machine(&signature, states, &mut seeded(run.seed, &[0]))?;
@@ -87,8 +91,8 @@ impl Data {
     }
 }
 
-fn read(path: &Path) -> Result<Sample> {
-    let (sample, warnings) = automata::read_sample(&Text::read(path, Encoding::default())?, &SampleOptions::default())?;
+fn read(path: &Path, options: &SampleOptions) -> Result<Sample> {
+    let (sample, warnings) = automata::read_sample(&Text::read(path, Encoding::default())?, options)?;
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     Ok(sample)
 }

@@ -117,6 +117,14 @@ pub(super) fn parse(text: &Text) -> Result<Lexicon, FileError> {
         let message = "nearly every entry has one phone, and a different one; check that spaces separate the phones";
         lexicon.warnings.push(text.warning(lexicon.entries[0].line, message));
     }
+    let is_bracketed =
+        |phones: &str| ["//", "[]"].iter().any(|pair| phones.starts_with(&pair[..1]) && phones.ends_with(&pair[1..]));
+    if let Some(entry) = lexicon.entries.iter().find(|entry| entry.phones.contains(' ') && is_bracketed(&entry.phones))
+    {
+        let message =
+            "the slashes or brackets around these phones are read as part of them; remove them if they are not";
+        lexicon.warnings.push(text.warning(entry.line, message));
+    }
     lexicon.finish()
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use automata::MachineFormat;
 use base::{FileError, files};
 use morphism::Morphism;
 use serde_json::Value;
@@ -17,6 +18,11 @@ fn is_att(path: &Path) -> bool {
 
 pub fn check_writable(outputs: &[PathBuf], input: &Path) -> Result<()> {
     for output in outputs {
+        ensure!(
+            matches!(MachineFormat::from_path(output), Ok(MachineFormat::Json | MachineFormat::Att) | Err(_)),
+            "{}: a morphism has no such form; end the name in .json or .att",
+            output.display()
+        );
         let tables = SYMBOL_TABLES.iter().filter(|_| is_att(output)).map(|table| output.with_extension(table));
         for path in tables.chain([output.clone()]) {
             flags::check_not_an_input(&path, [input])?;
