@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pysat.solvers import Cadical195
+
 PARTS = ["random", "satlib", "cmudict"]
 Rules = dict[str, list[str]]
 
@@ -91,16 +93,26 @@ def on_random_morphisms(bench: Bench) -> None:
         print(f"| `check`, very fine | {count:,} | {runs[0]} |\n| `verify` | {count:,} | {runs[1]} |")
 
 
+def clauses_of(formula: Path) -> list[list[int]]:
+    lines = formula.read_text("utf-8").split("%")[0].splitlines()
+    return [list(map(int, line.split()[:-1])) for line in lines if line.strip() and line[0] not in "cp"]
+
+
+def seconds_on_formula(formula: Path) -> float:
+    with Cadical195(bootstrap_with=clauses_of(formula)) as solver:
+        start = time.perf_counter()
+        solver.solve()
+        return time.perf_counter() - start
+
+
 def satisfies(rules: Rules, formula: Path) -> bool:
     """A literal is true where its symbol gives T, or in the one-symbol reduction, where it gives anything."""
-    lines = formula.read_text("utf-8").split("%")[0].splitlines()
-    clauses = [line.split()[:-1] for line in lines if line.strip() and line[0] not in "cp"]
     true = {name for name, image in rules.items() if image and image != ["F"]}
-    return all(any((f"x{word.lstrip('-')}" in true) != word.startswith("-") for word in it) for it in clauses)
+    return all(any((f"x{abs(literal)}" in true) == (literal > 0) for literal in it) for it in clauses_of(formula))
 
 
 def on_satlib(bench: Bench) -> None:
-    header("Formula", "The paper's reduction", "Seconds", "One symbol", "Seconds")
+    header("Formula", "The paper's reduction", "Seconds", "One symbol", "Seconds", "CaDiCaL alone")
     for formula in sorted(data("satlib").glob("*.cnf"), key=lambda path: (path.stat().st_size // 500, path.name)):
         cells, pairs = [], bench.folder / "pairs.tsv"
         for flags in ([], ["--unary"]):
@@ -110,7 +122,7 @@ def on_satlib(bench: Bench) -> None:
             assert verdict in (None, formula.name.startswith("uf"))
             assert not verdict or satisfies(run.answer["morphism"], formula)
             cells += [{True: "yes", False: "no", None: "out of time"}[verdict], f"{run.seconds:.2f}"]
-        print(f"| {formula.stem} | {' | '.join(cells)} |", flush=True)
+        print(f"| {formula.stem} | {' | '.join(cells)} | {seconds_on_formula(formula):.3f} |", flush=True)
 
 
 def on_cmudict(bench: Bench) -> None:
