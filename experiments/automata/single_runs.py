@@ -52,7 +52,7 @@ def quick(shell: Shell) -> None:
         shell.report(f"Tomita {language}, `--method exact`", "--method exact")
     shell.generate("--tomita 4 --training-set")
     shell.report("Tomita 4", "")
-    shell.generate("--random 64 --count 4456 --min-length 13 --max-length 15")
+    shell.generate("--random 64 --count 4456 --max-length 15")
     shell.report("One greedy pass, 4,456 strings", "--method merge --rounds 1 --no-estimate", shell.held_out(""))
 
 

@@ -20,13 +20,17 @@ const UNFINISHED_TRIALS: usize = 4;
 
 /// A part of `suspects` that still cannot hold, and whether it is proved irreducible.
 pub(super) fn shrink(problem: &Problem, suspects: Vec<usize>, budget: &Budget) -> (Vec<usize>, bool) {
-    let mut set = suspects;
+    let (suspected, mut set) = (suspects.len(), suspects);
     // A new encoding of the first core is far smaller than one of all the suspects.
     if let Some((_, core)) = first_core(problem, &set, budget) {
         set = core.into_iter().map(|(pair, _)| pair).collect();
     } else {
         let alone = set.len() == 1;
         return (set, alone);
+    }
+    // Too few trials are allowed to make a readable set of so many, and each is as hard as the whole.
+    if set.len() > TRIALS && 4 * set.len() > 3 * suspected {
+        return (set, false);
     }
     let Some((mut encoding, mut open)) = first_core(problem, &set, budget) else { return (set, false) };
     let mut needed = Vec::new();
