@@ -18,7 +18,7 @@ pub fn outside_data(path: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("FSMITH_DATA").filter(|folder| !folder.is_empty());
     if folder.is_none() {
         // Written directly, since the test runner hides what `eprintln` prints.
-        let notice = format!("skipped: a test needs {path} in the folder that FSMITH_DATA names\n");
+        let notice = format!("skipped: FSMITH_DATA is not set, and a test needs $FSMITH_DATA/{path}\n");
         std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     Some(std::path::absolute(folder?).unwrap().join(path))
