@@ -182,6 +182,14 @@ fn strings_are_split_as_the_machine_needs() {
 }
 
 #[test]
+fn a_class_that_would_read_as_no_label_is_not_written_to_a_table() {
+    let (sample, _) = read("2 1\n\"\" 1 a\nred 0\n").unwrap();
+    assert_eq!(rows(&sample), ["a>", ">red"]);
+    assert!(write_sample(&sample, SampleFormat::Csv).unwrap_err().to_string().contains("would read as no label"));
+    assert_eq!(rows(&read(&write_sample(&sample, SampleFormat::Abbadingo).unwrap()).unwrap().0), rows(&sample));
+}
+
+#[test]
 fn a_formula_is_written_as_text() {
     let sample = Sample::from_labelled([("=1+1", true), ("-1", false)]).unwrap();
     assert_eq!(write_sample(&sample, SampleFormat::Csv).unwrap(), "string,label\n'=1+1,1\n-1,0\n");

@@ -59,6 +59,10 @@ pub fn write_sample(sample: &Sample, format: SampleFormat) -> Result<String, Exp
                 push_line(&mut text, format!("{label} {} {}", example.input().len(), words(example)).trim_end());
             }
         }
+        (_, Kind::Moore) if ["", "?"].iter().any(|name| signature.outputs().get(name).is_some()) => {
+            let cause = "in a table, a class that is empty or ? would read as no label";
+            return Err(ExportError::unsuitable(cause, "rename the class, or use abbadingo"));
+        }
         (SampleFormat::Csv | SampleFormat::Tsv, _) => {
             push_row(&mut text, separator, &["string", "label"]);
             for example in sample.examples() {
