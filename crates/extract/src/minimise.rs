@@ -6,7 +6,7 @@
 //! On a large machine, that loop mostly waits for memory. So states are first told apart by a hash of their outputs a
 //! few steps ahead, which takes a few straight passes. Equivalent states have equal hashes, so no answer changes.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use automata::{Kind, Machine, REJECT, StateId, Transitions};
 use base::Symbol;
@@ -58,13 +58,11 @@ impl<'a> Completed<'a> {
 
     /// Only a DFA's sink has an output. In the other kinds it is a class of its own.
     fn output_classes(&self) -> Vec<u32> {
-        let mut classes = FxHashMap::default();
         let class = |state| {
             let has_output = state != self.sink || self.machine.kind() == Kind::Dfa;
-            let next_class = classes.len() as u32;
-            *classes.entry(has_output.then(|| self.outputs(state))).or_insert(next_class)
+            has_output.then(|| self.outputs(state))
         };
-        (0..=self.sink).map(class).collect()
+        numbered((0..=self.sink).map(class), 0)
     }
 
     /// The output classes, split by a hash of those that lie up to `steps` ahead.
@@ -76,12 +74,7 @@ impl<'a> Completed<'a> {
             let mix = |hash: u32, to: usize| FxBuildHasher.hash_one((hash, hashes[to])) as u32;
             hashes = (0..=self.sink).map(|state| ahead(state).fold(classes[state], mix)).collect();
         }
-        let mut numbers = FxHashMap::with_capacity_and_hasher(classes.len(), FxBuildHasher);
-        let number = |key| {
-            let next_number = numbers.len() as u32;
-            *numbers.entry(key).or_insert(next_number)
-        };
-        classes.into_iter().zip(hashes).map(number).collect()
+        numbered(classes.into_iter().zip(hashes), self.sink + 1)
     }
 
     /// Those of `states` that have an arc into each state on each symbol, and where each such list starts.
@@ -101,6 +94,16 @@ impl<'a> Completed<'a> {
         }
         (sources, bounds)
     }
+}
+
+/// A number for each key, counted in order of first appearance. About `distinct` of them are expected.
+fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = K>, distinct: usize) -> Vec<u32> {
+    let mut numbers = FxHashMap::with_capacity_and_hasher(distinct, FxBuildHasher);
+    let number = |key| {
+        let next_number = numbers.len() as u32;
+        *numbers.entry(key).or_insert(next_number)
+    };
+    keys.map(number).collect()
 }
 
 fn refine(partition: &mut Partition, machine: &Completed) {

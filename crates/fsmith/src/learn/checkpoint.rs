@@ -100,11 +100,10 @@ impl Store {
             let network = Network::from_bytes(path.display(), blob(NETWORK))?;
             Ok::<_, FileError>((scored(task, machine), Witness::new(network, curves, clusters)))
         });
-        let baseline = majority(task)?;
+        let baseline = majority(task)?.score;
         let mut leaders: Vec<_> = stored.leaders.into_iter().map(|machine| scored(task, machine)).collect();
         leaders.sort_by_key(|leader| leader.score);
         let Stored { rounds, least_states, schedule, origin, .. } = stored;
-        let baseline = baseline.score;
         Ok(Search { leaders, origin, network: network.transpose()?, least_states, baseline, rounds, schedule })
     }
 

@@ -13,7 +13,7 @@ use crate::cli::flags;
 const SYMBOL_TABLES: [&str; 2] = ["isyms", "osyms"];
 
 fn is_att(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("att"))
+    matches!(MachineFormat::from_path(path), Ok(MachineFormat::Att))
 }
 
 pub fn check_writable(outputs: &[PathBuf], input: &Path) -> Result<()> {
