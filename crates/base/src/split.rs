@@ -5,8 +5,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// Where one symbol ends and the next begins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Split {
     /// Each character is a symbol.
     #[default]
@@ -46,7 +49,6 @@ impl FromStr for Split {
     type Err = crate::SettingError;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        crate::SettingError::require(matches!(name, "chars" | "words"), "symbols", name, "chars or words")?;
-        Ok(if name == "chars" { Self::Chars } else { Self::Words })
+        crate::choose("symbols", name)
     }
 }

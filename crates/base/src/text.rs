@@ -76,7 +76,7 @@ impl Text {
             Some(offset) => Err(text.error(
                 text.line_at(offset),
                 format!("this is not {} text", used.name()),
-                "save the file as UTF-8, or name its encoding, as in --encoding latin1",
+                "save the file as UTF-8, or name its encoding, as in `encoding=latin1`",
             )),
         }
     }

@@ -20,7 +20,7 @@ pub enum SolveError {
     #[error(transparent)]
     Setting(#[from] SettingError),
     /// The class needs a symbol in every image, and the pairs offer none.
-    #[error("every output is empty, so there is no very fine morphism to choose; use --class fine")]
+    #[error("every output is empty, so there is no very fine morphism to choose; use `class=fine`")]
     NoOutputSymbols,
     /// The solver's answer failed the independent check that every answer goes through.
     #[error("the solver's answer failed verification ({0}); this is a bug in fsmith, so please report it")]

@@ -28,11 +28,11 @@ pub enum BackendError {
     /// Its Cargo feature was off.
     #[error(
         "this fsmith was built without the {0} backend; build it with `cargo build --release --features {0}`, \
-         or use --backend flex"
+         or use `backend=flex`"
     )]
     NotBuilt(Backend),
     /// It was built, but finds nothing to run on.
-    #[error("the {backend} backend cannot start: {cause}; install a graphics driver, or use --backend flex")]
+    #[error("the {backend} backend cannot start: {cause}; install a graphics driver, or use `backend=flex`")]
     NoDevice {
         /// The backend asked for.
         backend: Backend,

@@ -313,7 +313,7 @@ impl<'a> Probes<'a> {
             return Err(text.error(
                 *first_line,
                 cause,
-                "add the header label,string, or pass --string-column 2 --label-column 1",
+                "add the header label,string, or pass `string_column=2` `label_column=1`",
             ));
         }
         Ok(layout(Shape::Strings, (0..self.needed(Shape::Strings).len()).collect(), 2))
@@ -344,7 +344,7 @@ impl<'a> Probes<'a> {
         );
         let mut remedy = format!("mend the header, or say which to use with {}", flags.join(" and "));
         if shape == Shape::Traces && missing.iter().any(|role| role.flag == ID.flag) {
-            remedy += " (for a whole string in each row, --string-column and --label-column)";
+            remedy += " (for a whole string in each row, `string_column=` and `label_column=`)";
         }
         self.reading.text.error(line, cause, remedy)
     }

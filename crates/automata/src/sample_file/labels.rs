@@ -55,9 +55,9 @@ pub fn settle_kind(reading: &mut Reading) -> Result<Kind, FileError> {
         let otherwise = if reading.options.kind.is_some() {
             "a DFA has no other labels"
         } else if strays == 1 && census.iter().all(|(.., other)| line <= other) {
-            "if this row is a header, name its columns with --string-column and --label-column"
+            "if this row is a header, name its columns with `string_column=` and `label_column=`"
         } else {
-            "if the labels are classes, learn with --kind moore"
+            "if the labels are classes, learn with `kind=moore`"
         };
         let remedy = format!("use 1/0, true/false, yes/no, accept/reject or +/-; {otherwise}");
         return Err(text.error(*line, format!("the label {label:?} is neither a yes nor a no"), remedy));
@@ -67,7 +67,7 @@ pub fn settle_kind(reading: &mut Reading) -> Result<Kind, FileError> {
         let labels = listed(known.iter().map(|(label, ..)| label));
         reading.warn(
             *line,
-            format!("the labels {labels} are all read as yes or no; if they are classes, pass --kind moore"),
+            format!("the labels {labels} are all read as yes or no; if they are classes, pass `kind=moore`"),
         );
     }
     let digit =

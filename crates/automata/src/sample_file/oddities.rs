@@ -22,7 +22,7 @@ pub fn of_spanning_row(reading: &mut Reading, line: Option<usize>) {
 
 pub fn of_outputs(reading: &mut Reading, kind: Kind) {
     let (text, census) = (reading.text, reading.builder.output_census());
-    let (what, flag) = if kind == Kind::Mealy { ("output", "--output-column") } else { ("label", "--label-column") };
+    let (what, flag) = if kind == Kind::Mealy { ("output", "`output_column=`") } else { ("label", "`label_column=`") };
     let total: usize = census.iter().map(|(_, count, _)| count).sum();
     if census.len() >= 10 && 5 * census.len() > 4 * total {
         let message = format!(

@@ -38,7 +38,7 @@ pub fn read(reading: &mut Reading, layout: &Layout) -> Result<Split, FileError> 
         reading.builder.end_example().map_err(|error| text.limit_error(line, error))?;
     }
     if steps.len() >= 20 && steps.last().is_some_and(|last| last.trace as usize + 1 == steps.len()) {
-        let message = "no two rows have the same id, so each is a trace of one step; check that --id-column is right";
+        let message = "no two rows have the same id, so each is a trace of one step; check that `id_column=` is right";
         reading.warn(layout.first_line, message);
     }
     Ok(Split::Words)
@@ -82,7 +82,7 @@ fn label_string(reading: &mut Reading, events: &[Step]) -> Result<(), FileError>
     if let Some((_, line)) = labels.find(|&(other, _)| other != label) {
         let cause = format!("this row has the id of line {first_line}, but another label");
         let remedy =
-            "give a string one label or, if each step has its own output, name that column with --output-column";
+            "give a string one label or, if each step has its own output, name that column with `output_column=`";
         return Err(reading.text.error(line, cause, remedy));
     }
     reading.builder.push_output(label, first_line);

@@ -64,7 +64,7 @@ fn find_split(
     if unspaced > 2 * spaced {
         let message = format!(
             "this string has a space, so all are split at spaces and {unspaced} others are one symbol each; \
-             remove the space if it is a slip, or settle it with --symbols chars or --symbols words"
+             remove the space if it is a slip, or settle it with `symbols=chars` or `symbols=words`"
         );
         reading.warn(line, message);
     }

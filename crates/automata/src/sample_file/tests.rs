@@ -106,7 +106,7 @@ fn faults_are_placed_and_explained() {
         ("string,label\n\"01,1\n10,0\n", "f:2: a quote is opened here"),
         ("01,1\n10,0\n11,maybe\n", "f:3: the label \"maybe\" is neither"),
         ("text,spam\naa,1\nb,0\n", "if this row is a header"),
-        ("1,0110\n0,011\n1,00\n", "--string-column 2"),
+        ("1,0110\n0,011\n1,00\n", "`string_column=2`"),
         (
             "text,category\n01,a\n1,b\n0,a\n",
             "f:1: there is no column \"string\" or \"label\": the columns found are \"text\", \"category\"",
@@ -143,7 +143,7 @@ fn doubts_are_warned_of() {
         ("100000000000000 2\n1 1 0\n", "f:1: the header counts 100000000000000 strings, but there are 1"),
         ("Title\nstring,label\n0,1\n", "f:1: the text above line 2 is taken as a title"),
         ("00,1\n01,1\n1 0,0\n11,0\n", "f:3: this string has a space"),
-        ("a,+\nb,-\nab,0\n", "--kind moore"),
+        ("a,+\nb,-\nab,0\n", "`kind=moore`"),
         ("a,Red\nb,red\n", "f:2: \"Red\" and \"red\" count as two labels"),
         ("id,input,output\n1,open,a\n1,open,a\n1,OPEN.,a\n", "f:4: \"OPEN.\" and \"open\" count as two symbols"),
         ("id,input,output\n1,caf\u{e9},a\n2,cafe\u{301},a\n", "count as two symbols"),

@@ -128,5 +128,8 @@ impl Console {
 
 /// Unlike `eprintln`, this survives a closed standard error, about which nobody can be told.
 pub(super) fn say(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let as_flag = |key: &str, value: &str| {
+        Some(format!("--{} {}", key.replace('_', "-"), value.trim_end_matches("true")).trim_end().to_owned())
+    };
+    let _ = writeln!(io::stderr(), "{}", base::spell_settings(&message.to_string(), as_flag));
 }

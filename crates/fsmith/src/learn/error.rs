@@ -22,7 +22,7 @@ pub enum LearnError {
     #[error("no string has a label; label some, or give the file to `fsmith predict`")]
     NoLabels,
     /// The `exact` method was given a string with two labels.
-    #[error("{0}, so no machine fits every label; correct one, or use --method auto")]
+    #[error("{0}, so no machine fits every label; correct one, or use `method=auto`")]
     Conflict(Conflict),
     /// The hint is of another kind than the sample.
     #[error("the hint is a {hint}, but the sample is for a {sample}; give a hint of the sample's kind")]

@@ -123,7 +123,7 @@ mod tests {
             assert_eq!(read(&utf16, step, "utf-8").unwrap(), expected);
             assert_eq!(read(&latin1, step, "latin1").unwrap(), expected);
             let error = read(b"a\r\nb\r\ncaf\xe9\n", step, "utf-8").unwrap_err();
-            assert!(error.line == Some(3) && error.remedy.contains("--encoding"), "{error}");
+            assert!(error.line == Some(3) && error.remedy.contains("`encoding="), "{error}");
         }
     }
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 /// At about 100 bytes each, this keeps the solver under a gigabyte.
 const CLAUSES: Limit =
-    Limit::new(8_000_000, "clauses in a SAT encoding", "use --method auto, which needs no proof of minimality");
+    Limit::new(8_000_000, "clauses in a SAT encoding", "use `method=auto`, which needs no proof of minimality");
 /// About how many prefixes it takes, for each arc, to pin a machine down.
 const PREFIXES_PER_ARC: usize = 30;
 /// The most wrongly labelled prefixes that one solution adds.

@@ -37,7 +37,7 @@ impl Learner for Exact {
 
     fn round(&self, task: &Task, standing: &Standing, budget: &Budget) -> Result<Round, LearnerError> {
         if task.tree.conflicts().next().is_some() {
-            let (cause, remedy) = ("a string has two labels, so no machine fits", "correct one, or use --method auto");
+            let (cause, remedy) = ("a string has two labels, so no machine fits", "correct one, or use `method=auto`");
             return Err(LearnerError::Unsuitable { cause: cause.into(), remedy: remedy.into() });
         }
         let mut round = Round::new(Vec::new(), crate::passes(task, 1));

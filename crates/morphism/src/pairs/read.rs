@@ -176,12 +176,12 @@ impl Survey {
         let mut warnings = Vec::new();
         if format.inputs.is_none() && self.spaced_inputs > 0 && 4 * self.spaced_inputs < self.pairs {
             let message = "this input has a space, so every input was split at spaces, though most have none; \
-                           --symbols chars makes each character a symbol";
+                           `symbols=chars` makes each character a symbol";
             warnings.push(text.warning(self.first_spaced_input, message));
         }
         if format.outputs.is_none() && 4 * self.spaced_outputs < self.long_pairs && 2 * self.long_pairs > self.pairs {
             let message = "few outputs have a space, so most were read as one symbol; \
-                           --output-symbols chars makes each character a symbol";
+                           `output_symbols=chars` makes each character a symbol";
             warnings.push(text.warning(self.first_long_pair, message));
         }
         warnings

@@ -16,7 +16,7 @@ use crate::{Settings, Training, Wiring};
 const STEP_NUMBERS: Limit = Limit::new(
     100_000_000,
     "numbers in one step of training (the longest string times the size of the network)",
-    "use fewer neurons, shorter strings, or --method merge",
+    "use fewer neurons, shorter strings, or `method=merge`",
 );
 /// Batches are cut short rather than hold more numbers than this.
 const BATCH_NUMBERS: usize = 8 << 20;
