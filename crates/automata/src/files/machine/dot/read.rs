@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::VERBATIM;
 use super::syntax::{Edge, Graph, Node, Value};
-use crate::machine_file::draft::{Draft, DraftState};
+use crate::files::machine::draft::{Draft, DraftState};
 use crate::{Kind, Machine};
 
 /// One of the arcs that an edge stands for.

@@ -10,7 +10,7 @@ use std::str::FromStr;
 use base::SettingError;
 use serde::{Deserialize, Serialize};
 
-use crate::machine_bits::{arc_bits, hinted_bits, output_bits};
+use super::machine_bits::{arc_bits, hinted_bits, output_bits};
 use crate::{Evidence, Machine, PrefixTree, StateId, Transitions};
 
 /// Below this many labels, description length can prefer a wrong machine to the right one.

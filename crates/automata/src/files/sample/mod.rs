@@ -19,7 +19,7 @@ use self::columns::{Layout, Shape};
 use self::detect::Form;
 pub use self::options::{SampleFormat, SampleOptions};
 pub use self::write::write_sample;
-use crate::sample::SampleBuilder;
+use crate::types::sample::SampleBuilder;
 use crate::{Kind, Sample, Signature};
 
 /// Reads labelled strings or traces. At least one must have a label.
