@@ -21,7 +21,9 @@ pub mod tomita;
 mod types;
 
 pub use files::export::ExportError;
-pub use files::machine::{MachineFormat, machine_table, read_machine, save_machine, write_machine};
+pub use files::machine::{
+    MachineFormat, machine_table, read_machine, read_machine_as, save_machine, save_machine_noting, write_machine,
+};
 pub use files::sample::{SampleFormat, SampleOptions, read_sample, read_strings, write_sample};
 pub use measure::equivalence::{CompareError, Difference, shortest_difference};
 pub use measure::evidence::Evidence;

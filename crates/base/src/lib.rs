@@ -12,6 +12,8 @@
 //! ```
 
 mod alphabet;
+#[doc(hidden)]
+pub mod att;
 mod budget;
 mod error;
 pub mod files;

@@ -3,14 +3,13 @@
 //! Each rule is an arc that reads the middle of its window and writes its image. A state is what two neighbouring
 //! windows share, so with context the transducer guesses the symbols ahead; an input has at most one accepting path.
 
-use std::borrow::Cow;
+use std::path::Path;
 
-use base::{Alphabet, Symbol};
+use base::att::{self, Row};
+use base::{FileError, files};
 use rustc_hash::FxHashMap;
 
 use crate::{Cell, Morphism};
-
-const EPSILON: &str = "<eps>";
 
 /// The three files of an exported transducer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,19 +24,26 @@ pub struct Att {
 }
 
 impl Morphism {
+    /// Writes AT&T text if the name ends in `.att`, with `NAME.isyms` and `NAME.osyms` beside it. Otherwise writes JSON.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("att")) {
+            return files::write(path, self.to_json());
+        }
+        let Att { transducer, input_symbols, output_symbols } = self.to_att();
+        att::save(path, [transducer, input_symbols, output_symbols])
+    }
+
     /// This morphism as a transducer.
     ///
-    /// White space, `%` and the first character of a symbol called `<eps>` are written as in a URL, so a space is `%20`.
+    /// White space, and the first character of a name that the format reserves, are written as in `<U+0020>`.
     pub fn to_att(&self) -> Att {
         let reach = self.width().reach();
         let is_padding = |cells: &[Cell]| cells.iter().all(Option::is_none);
-        let output =
-            |symbol: Option<&Symbol>| symbol.map_or(EPSILON.into(), |&symbol| label(self.outputs().name(symbol)));
         // State 0 stands for every context at the start of a string.
         let mut states: FxHashMap<&[Cell], usize> = FxHashMap::default();
         let mut finals = vec![0];
         let mut last_state = 0;
-        let mut arcs = Vec::new();
+        let mut rows = Vec::new();
         for (window, image) in self.rules() {
             let [from, to] = [&window[..2 * reach], &window[1..]].map(|context| {
                 if is_padding(&context[..reach]) {
@@ -49,40 +55,25 @@ impl Morphism {
                     last_state
                 })
             });
-            let mut input = window[reach].map_or(EPSILON.into(), |symbol| label(self.inputs().name(symbol)));
+            let mut input = window[reach].map(|symbol| self.inputs().name(symbol));
             let mut at = from;
             let steps = image.len().max(1);
             for step in 0..steps {
                 last_state += usize::from(step + 1 < steps);
                 let next = if step + 1 < steps { last_state } else { to };
-                arcs.push((at, format!("{at}\t{next}\t{input}\t{}\n", output(image.get(step)))));
-                (at, input) = (next, EPSILON.into());
+                let output = image.get(step).map(|&symbol| self.outputs().name(symbol));
+                rows.push(Row::Arc { from: at, to: next, input: input.take(), output });
+                at = next;
             }
         }
         // The first line names the start state.
-        arcs.extend(finals.into_iter().map(|state| (state, format!("{state}\n"))));
-        arcs.sort_by_key(|&(state, _)| state);
+        rows.extend(finals.into_iter().map(Row::Final));
+        rows.sort_by_key(Row::state);
         Att {
-            transducer: arcs.into_iter().map(|(_, line)| line).collect(),
-            input_symbols: symbol_table(self.inputs()),
-            output_symbols: symbol_table(self.outputs()),
+            transducer: rows.iter().map(Row::to_string).collect(),
+            input_symbols: att::symbol_table(self.inputs()),
+            output_symbols: att::symbol_table(self.outputs()),
         }
-    }
-}
-
-fn symbol_table(alphabet: &Alphabet) -> String {
-    let labels = std::iter::once(EPSILON.into()).chain(alphabet.names().iter().map(|name| label(name)));
-    labels.enumerate().map(|(number, label)| format!("{label}\t{number}\n")).collect()
-}
-
-fn label(name: &str) -> Cow<'_, str> {
-    let needs_escape = |character: char| character == '%' || character.is_ascii_whitespace();
-    if name == EPSILON {
-        "%3Ceps>".into()
-    } else if name.contains(needs_escape) {
-        name.chars().map(|c| if needs_escape(c) { format!("%{:02X}", c as u8) } else { c.into() }).collect()
-    } else {
-        name.into()
     }
 }
 
@@ -133,7 +124,7 @@ mod tests {
     #[test]
     fn symbols_that_the_format_reserves_are_escaped() {
         let att = rules(1, &[(" ", "<eps>"), ("%", "")]).to_att();
-        assert_eq!(att.transducer, "0\t0\t%20\t%3Ceps>\n0\t0\t%25\t<eps>\n0\n");
-        assert_eq!(att.output_symbols, "<eps>\t0\n%3Ceps>\t1\n");
+        assert_eq!(att.transducer, "0\t0\t<U+0020>\t<U+003C>eps>\n0\t0\t%\t<eps>\n0\n");
+        assert_eq!(att.output_symbols, "<eps>\t0\n<U+003C>eps>\t1\n");
     }
 }

@@ -3,107 +3,56 @@
 //! A DFA is an acceptor, written with each symbol twice. A Mealy machine is a transducer whose states are all final.
 //! A Moore machine is a transducer that is silent until a last arc, with no input, gives the class.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
-use base::{Alphabet, FileError, Text, Warning};
+use base::att::{Row, is_epsilon, name as unescaped, symbol_table};
+use base::{FileError, Text, Warning};
 
 use super::draft::{Draft, DraftState};
 use crate::{ACCEPT, Kind, Machine};
-
-const EPSILON: &str = "<eps>";
-const EMPTY_NAME: &str = "<empty>";
-
-fn is_epsilon(field: &str) -> bool {
-    matches!(field, EPSILON | "<epsilon>" | "@0@" | "@_EPSILON_SYMBOL_@")
-}
-
-/// Fields end at white space, so that is written as in `<U+0020>`, and so is whatever would be misread.
-fn escaped(name: &str) -> Cow<'_, str> {
-    if name.is_empty() {
-        return EMPTY_NAME.into();
-    }
-    let is_reserved = is_epsilon(name) || name == EMPTY_NAME;
-    let needs_escape = |&(at, character): &(usize, char)| {
-        character.is_whitespace() || character.is_control() || name[at..].starts_with("<U+") || (at == 0 && is_reserved)
-    };
-    if !name.char_indices().any(|place| needs_escape(&place)) {
-        return name.into();
-    }
-    let piece = |place: (usize, char)| {
-        if needs_escape(&place) { format!("<U+{:04X}>", place.1 as u32) } else { place.1.to_string() }
-    };
-    name.char_indices().map(piece).collect::<String>().into()
-}
-
-fn unescaped(field: &str) -> Cow<'_, str> {
-    if field == EMPTY_NAME || is_epsilon(field) {
-        return "".into();
-    }
-    let Some((head, tail)) = field.split_once("<U+") else { return field.into() };
-    let pieces = tail.split("<U+").map(|piece| {
-        let decoded = piece
-            .split_once('>')
-            .and_then(|(digits, rest)| Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, rest)));
-        decoded.map_or_else(|| format!("<U+{piece}"), |(character, rest)| format!("{character}{rest}"))
-    });
-    std::iter::once(head.to_owned()).chain(pieces).collect::<String>().into()
-}
 
 pub fn write(machine: &Machine) -> String {
     let (inputs, outputs) = (machine.signature().inputs(), machine.signature().outputs());
     let transitions = machine.transitions();
     let step_output = |state, input| match machine.kind() {
-        Kind::Dfa => escaped(inputs.name(input)),
-        Kind::Mealy => machine
-            .arc_output(state, input)
-            .map(|output| outputs.name(output))
-            .filter(|name| !name.is_empty())
-            .map_or(EPSILON.into(), escaped),
-        Kind::Moore => EPSILON.into(),
+        Kind::Dfa => Some(inputs.name(input)),
+        Kind::Mealy => {
+            machine.arc_output(state, input).map(|output| outputs.name(output)).filter(|name| !name.is_empty())
+        }
+        Kind::Moore => None,
     };
     // A Mealy machine that only echoes would read back as a DFA, so its final states spell out their weight.
     let echoes = machine.kind() == Kind::Mealy
-        && transitions.arcs().all(|(from, input, _)| step_output(from, input) == escaped(inputs.name(input)));
+        && transitions.arcs().all(|(from, input, _)| step_output(from, input) == Some(inputs.name(input)));
     let mut text = String::new();
-    // The state of the first line is the start.
+    let mut add = |row: Row| text += &row.to_string();
     for state in std::iter::once(machine.start()).chain(transitions.states().filter(|&state| state != machine.start()))
     {
-        let (from, written) = (state.index(), text.len());
-        for (input, to) in inputs.symbols().filter_map(|input| Some((input, machine.next(state, input)?))) {
-            let _ = writeln!(
-                text,
-                "{from}\t{}\t{}\t{}",
-                to.index(),
-                escaped(inputs.name(input)),
-                step_output(state, input)
-            );
+        let (from, mut has_arcs) = (state.index(), false);
+        for (input, to) in inputs.symbols().filter_map(|input| Some((input, machine.next(state, input)?.index()))) {
+            add(Row::Arc { from, to, input: Some(inputs.name(input)), output: step_output(state, input) });
+            has_arcs = true;
         }
-        let _ = match (machine.kind(), machine.state_output(state)) {
+        match (machine.kind(), machine.state_output(state)) {
             (Kind::Moore, Some(class)) => {
-                writeln!(text, "{from}\t{}\t{EPSILON}\t{}", machine.state_count(), escaped(outputs.name(class)))
+                add(Row::Arc { from, to: machine.state_count(), input: None, output: Some(outputs.name(class)) })
             }
-            _ if echoes => writeln!(text, "{from}\t0"),
-            (Kind::Mealy, _) | (_, Some(ACCEPT)) => writeln!(text, "{from}"),
-            _ if text.len() == written => writeln!(text, "{from}\tInfinity"),
-            _ => Ok(()),
-        };
+            _ if echoes => add(Row::Weighted(from, 0.0)),
+            (Kind::Mealy, _) | (_, Some(ACCEPT)) => add(Row::Final(from)),
+            _ if !has_arcs => add(Row::Weighted(from, f64::INFINITY)),
+            _ => {}
+        }
     }
     if machine.kind() == Kind::Moore {
-        let _ = writeln!(text, "{}", machine.state_count());
+        add(Row::Final(machine.state_count()));
     }
     text
 }
 
 /// The tables of input and of output symbols.
 pub fn symbol_tables(machine: &Machine) -> [String; 2] {
-    let signature = machine.signature();
-    let table = |alphabet: &Alphabet| {
-        let fields = std::iter::once(EPSILON.into()).chain(alphabet.names().iter().map(|name| escaped(name)));
-        fields.enumerate().map(|(number, field)| format!("{field}\t{number}\n")).collect()
-    };
-    [signature.inputs(), if machine.kind() == Kind::Dfa { signature.inputs() } else { signature.outputs() }].map(table)
+    let (inputs, outputs) = (machine.signature().inputs(), machine.signature().outputs());
+    [inputs, if machine.kind() == Kind::Dfa { inputs } else { outputs }].map(symbol_table)
 }
 
 struct ArcRow<'a> {
@@ -184,9 +133,9 @@ impl<'a> Rows<'a> {
     }
 }
 
-pub fn read(text: &Text) -> Result<(Machine, Vec<Warning>), FileError> {
+pub fn read(text: &Text, kind: Option<Kind>) -> Result<(Machine, Vec<Warning>), FileError> {
     let mut rows = Rows::parse(text)?;
-    let kind = rows.kind();
+    let kind = kind.unwrap_or_else(|| rows.kind());
     let mut classes = BTreeMap::new();
     if kind == Kind::Moore {
         for arc in rows.arcs.extract_if(.., |arc| is_epsilon(arc.input)) {

@@ -6,6 +6,9 @@ use crate::picture::bundles;
 use crate::{ACCEPT, Kind, Machine};
 
 const LABEL_COLUMNS: usize = 60;
+/// Mermaid's defaults for `maxTextSize` and `maxEdges`, which a chart cannot raise for itself.
+const MOST_CHARACTERS: usize = 50_000;
+const MOST_ARROWS: usize = 500;
 
 pub fn write(machine: &Machine) -> String {
     let mut text =
@@ -26,6 +29,27 @@ pub fn write(machine: &Machine) -> String {
         let _ = writeln!(text, "  s{} {arrow}|\"{}\"| s{}", bundle.from.index(), label.join("<br>"), bundle.to.index());
     }
     text
+}
+
+/// Why Mermaid will not draw `chart`, if it will not.
+pub fn note(chart: &str) -> Option<String> {
+    let sizes = [
+        (chart.encode_utf16().count(), MOST_CHARACTERS, "characters", "maxTextSize"),
+        // A label never holds `>` but in `<br>`.
+        (chart.matches("->").count(), MOST_ARROWS, "arrows", "maxEdges"),
+    ];
+    let (passed, settings): (Vec<_>, Vec<_>) = sizes
+        .iter()
+        .filter(|(size, most, ..)| size > most)
+        .map(|(size, most, what, setting)| (format!("{size} {what}, where Mermaid allows {most}"), *setting))
+        .unzip();
+    (!passed.is_empty()).then(|| {
+        format!(
+            "this chart will not render, as it has {}; write .svg or .dot, or raise {} in Mermaid's own configuration",
+            passed.join(", and "),
+            settings.join(" and ")
+        )
+    })
 }
 
 /// Mermaid reads HTML, Markdown, icons and formulas in a label, so all that could start one becomes a character code.

@@ -9,7 +9,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base::{Fault, FileError, Text, Warning, files};
 
@@ -73,20 +73,34 @@ impl MachineFormat {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read_machine(text: &Text) -> Result<(Machine, Vec<Warning>), FileError> {
+    read_machine_as(text, None)
+}
+
+/// As [`read_machine`]. `kind` settles what DOT or AT&T text leaves in doubt, and a file of another kind is an error.
+pub fn read_machine_as(text: &Text, kind: Option<Kind>) -> Result<(Machine, Vec<Warning>), FileError> {
     let Some((line, first)) = text.filled_lines().next() else {
         return Err(text.file_error("it is empty", "give a machine in JSON, DOT or AT&T text"));
     };
-    if first.trim_start().starts_with('{') {
-        Ok((json::read(text)?, Vec::new()))
+    let (machine, warnings) = if first.trim_start().starts_with('{') {
+        (json::read(text)?, Vec::new())
     } else if dot::is_dot(text) {
-        dot::read(text)
+        dot::read(text, kind)?
     } else if first.split_whitespace().next().is_some_and(|word| word.parse::<u64>().is_ok()) {
-        att::read(text)
+        att::read(text, kind)?
     } else {
         let remedy = "give a machine in one of those forms (pictures and regular expressions cannot be read back), \
                       and check the order of the arguments";
-        Err(FileError::new(Fault::Mismatch, text.name(), "this is not JSON, DOT or AT&T text", remedy).at_line(line))
+        let error = FileError::new(Fault::Mismatch, text.name(), "this is not JSON, DOT or AT&T text", remedy);
+        return Err(error.at_line(line));
+    };
+    match kind.filter(|&kind| kind != machine.kind()) {
+        Some(kind) => Err(other_kind(text, machine.kind(), kind)),
+        None => Ok((machine, warnings)),
     }
+}
+
+fn other_kind(text: &Text, found: Kind, asked: Kind) -> FileError {
+    FileError::new(Fault::Mismatch, text.name(), format!("it holds a {found}, not a {asked}"), "leave out `kind=`")
 }
 
 /// The text of a file that holds `machine`.
@@ -106,17 +120,23 @@ pub fn write_machine(machine: &Machine, format: MachineFormat) -> Result<String,
 ///
 /// Beside `NAME.att` go its symbol tables, `NAME.isyms` and `NAME.osyms`.
 pub fn save_machine(machine: &Machine, path: &Path) -> Result<(), FileError> {
+    save_machine_noting(machine, path).map(drop)
+}
+
+/// As [`save_machine`], with a warning for each way in which the file's usual readers will fail on it.
+#[doc(hidden)]
+pub fn save_machine_noting(machine: &Machine, path: &Path) -> Result<Vec<Warning>, FileError> {
     let format = MachineFormat::from_path(path)?;
     let content = write_machine(machine, format).map_err(|error| error.in_file(path))?;
-    let mut parts: Vec<(PathBuf, String)> = vec![(path.to_owned(), content)];
+    let note = match format {
+        MachineFormat::Mermaid => mermaid::note(&content),
+        _ => None,
+    };
     if format == MachineFormat::Att {
-        parts.extend(
-            ["isyms", "osyms"]
-                .map(|extension| path.with_extension(extension))
-                .into_iter()
-                .zip(att::symbol_tables(machine)),
-        );
+        let [inputs, outputs] = att::symbol_tables(machine);
+        base::att::save(path, [content, inputs, outputs])?;
+    } else {
+        files::write(path, content)?;
     }
-    parts.iter().try_for_each(|(path, _)| files::check_writable(path))?;
-    parts.iter().try_for_each(|(path, content)| files::write(path, content))
+    Ok(note.into_iter().map(|note| Warning::new(path.display(), None, note)).collect())
 }

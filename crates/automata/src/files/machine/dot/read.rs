@@ -15,7 +15,7 @@ struct Arc<'a> {
     output: Option<String>,
 }
 
-pub fn read(text: &Text) -> Result<(Machine, Vec<Warning>), FileError> {
+pub fn read(text: &Text, kind: Option<Kind>) -> Result<(Machine, Vec<Warning>), FileError> {
     let graph = Graph::parse(text)?;
     let stated_kind = VERBATIM.iter().find(|(_, name)| *name == graph.name).map(|(kind, _)| *kind);
     let is_verbatim = stated_kind.is_some();
@@ -25,7 +25,7 @@ pub fn read(text: &Text) -> Result<(Machine, Vec<Warning>), FileError> {
     let states: Vec<&Node> =
         graph.nodes.iter().zip(&is_pointer).filter(|(_, pointer)| !**pointer).map(|(node, _)| node).collect();
     let start = find_start(text, &entries, &states, &mut warnings)?;
-    let kind = stated_kind.unwrap_or_else(|| find_kind(&states, &edges));
+    let kind = stated_kind.or(kind).unwrap_or_else(|| find_kind(&states, &edges));
 
     let mut arcs = Vec::new();
     for edge in edges {
