@@ -19,7 +19,11 @@ mod error;
 pub mod files;
 mod fingerprint;
 pub mod limits;
+mod meter;
 mod random;
+#[cfg(feature = "sat")]
+#[doc(hidden)]
+pub mod sat;
 mod setting;
 mod split;
 pub mod stored;
@@ -31,6 +35,8 @@ pub use budget::Budget;
 pub use error::{Fault, FileError, SettingError, Warning};
 pub use fingerprint::Fingerprint;
 pub use limits::LimitError;
+#[doc(hidden)]
+pub use meter::{Meter, Spent};
 pub use random::{SeededRng, seeded};
 pub use setting::{choose, spell_settings};
 pub use split::Split;

@@ -1,6 +1,5 @@
 //! The classes of morphisms that a solver may choose from (Jansche, section 2.2).
 
-use std::fmt;
 use std::ops::{Deref, RangeInclusive};
 use std::str::FromStr;
 
@@ -8,8 +7,21 @@ use base::{SettingError, Symbol};
 use serde::{Deserialize, Serialize};
 
 /// How long an image may be. A class constrains a solver; a [`Morphism`](crate::Morphism) holds images of any length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Class {
     /// Exactly one symbol.
@@ -52,23 +64,11 @@ impl Class {
     }
 }
 
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::VeryFine => "very-fine",
-            Self::Fine => "fine",
-            Self::UpToTwo => "up-to-two",
-        })
-    }
-}
-
 impl FromStr for Class {
     type Err = SettingError;
 
     fn from_str(name: &str) -> Result<Self, SettingError> {
-        let class = [Self::VeryFine, Self::Fine, Self::UpToTwo].into_iter().find(|class| class.to_string() == name);
-        SettingError::require(class.is_some(), "class", name, "very-fine, fine or up-to-two")?;
-        Ok(class.unwrap_or_default())
+        base::choose("class", name)
     }
 }
 

@@ -21,13 +21,13 @@ mod enumeration;
 mod fit;
 mod lattice;
 mod limits;
+mod longer;
 mod loss;
 mod morphism;
 mod pairs;
 mod problem;
 mod reduce;
 mod rows;
-mod sat;
 mod stored;
 #[cfg(test)]
 mod testing;
@@ -38,6 +38,8 @@ pub use att::Att;
 pub use check::{CheckSettings, Conflict, Verdict, check};
 pub use class::Class;
 pub use fit::{Fit, FitSettings, Method, fit};
+#[doc(hidden)]
+pub use longer::{LongerRule, longer_rule, overlong};
 pub use loss::{Levenshtein, Loss, ZeroOne};
 pub use morphism::{Morphism, MorphismError, NoRule};
 pub use pairs::{Pair, Pairs, PairsFormat};

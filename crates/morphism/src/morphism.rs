@@ -110,7 +110,12 @@ impl Morphism {
 
     /// The image of one window, if it has a rule.
     pub fn image(&self, window: &[Cell]) -> Option<&[Symbol]> {
-        self.windows.number(window).map(|number| &*self.images[number])
+        self.rule_number(window).map(|number| &*self.images[number])
+    }
+
+    /// Where a window's rule is among the [`rules`](Self::rules).
+    pub(crate) fn rule_number(&self, window: &[Cell]) -> Option<usize> {
+        self.windows.number(window)
     }
 
     /// Each window with its image, in the order added.

@@ -47,6 +47,11 @@ impl Width {
         padding.clone().chain(input.iter().copied().map(Some)).chain(padding).collect()
     }
 
+    /// About how many steps of a [`Meter`](base::Meter) it takes to hash a window and find it in a table.
+    pub(crate) const fn lookup_steps(self) -> usize {
+        2 * self.0
+    }
+
     /// Whether some string has this window: a symbol in the middle, and padding only at the ends.
     pub(crate) fn admits(self, window: &[Cell]) -> bool {
         window.len() == self.0

@@ -6,6 +6,7 @@
 
 use automata::{Kind, LearnerError, Machine, PrefixTree, StateId, Transitions};
 use base::limits::Limit;
+use base::sat::Sat;
 use base::{Budget, LimitError, Symbol};
 use rustc_hash::FxHashMap;
 
@@ -31,38 +32,16 @@ pub enum Answer {
     Unknown,
 }
 
-/// Stops the solver with the budget, and counts its conflicts.
-struct Watch {
-    budget: Budget,
-    conflicts: u64,
-}
-
-impl cadical::Callbacks for Watch {
-    fn terminate(&mut self) -> bool {
-        self.budget.is_spent()
-    }
-
-    fn max_length(&self) -> i32 {
-        i32::MAX
-    }
-
-    fn learn(&mut self, _: &[i32]) {
-        self.conflicts += 1;
-    }
-}
-
 pub struct Encoding<'a> {
     tree: &'a PrefixTree,
     budget: &'a Budget,
-    solver: cadical::Solver<Watch>,
+    sat: Sat,
     states: usize,
     symbols: usize,
     /// Each output is written in binary, with this many variables.
     output_bits: usize,
-    variables: i32,
     /// The first of the variables that give each encoded prefix its state.
     colours: FxHashMap<usize, i32>,
-    clauses: usize,
     /// In microseconds, roughly.
     pub work: u64,
 }
@@ -73,20 +52,18 @@ impl<'a> Encoding<'a> {
         let mut encoding = Self {
             tree,
             budget,
-            solver: cadical::Solver::new(),
+            sat: Sat::new(budget),
             states,
             symbols: tree.signature().inputs().len(),
             output_bits: tree.signature().outputs().len().next_power_of_two().ilog2() as usize,
-            variables: 0,
             colours: FxHashMap::default(),
-            clauses: 0,
             work: 200,
         };
-        encoding.solver.set_callbacks(Some(Watch { budget: budget.clone(), conflicts: 0 }));
-        encoding.variables = encoding.output_bit(encoding.slots(), 0) - 1;
+        // The variables of the arcs and of the outputs come first.
+        encoding.sat.variables(encoding.output_bit(encoding.slots(), 0) as usize - 1);
         encoding.require_one_target();
         encoding.require_breadth_first();
-        let root = encoding.fresh(states);
+        let root = encoding.sat.variables(states);
         encoding.colours.insert(0, root);
         (0..states as i32).for_each(|state| encoding.add([if state == 0 { root } else { -(root + state) }]));
         encoding.require_label(0);
@@ -105,15 +82,9 @@ impl<'a> Encoding<'a> {
         self.arc(self.states, 0, 0) + (slot * self.output_bits + bit) as i32
     }
 
-    fn fresh(&mut self, count: usize) -> i32 {
-        self.variables += count as i32;
-        self.variables + 1 - count as i32
-    }
-
     fn add(&mut self, clause: impl IntoIterator<Item = i32>) {
-        self.clauses += 1;
-        self.work += u64::from(self.clauses.is_multiple_of(4));
-        self.solver.add_clause(clause);
+        self.sat.add(clause);
+        self.work += u64::from(self.sat.clauses().is_multiple_of(4));
     }
 
     fn require_one_target(&mut self) {
@@ -132,7 +103,7 @@ impl<'a> Encoding<'a> {
     fn require_breadth_first(&mut self) {
         let states = self.states;
         let [joined, parent] = [(); 2].map(|()| {
-            let first = self.fresh(states * states);
+            let first = self.sat.variables(states * states);
             move |from: usize, to: usize| first + (from * states + to) as i32
         });
         for to in (1..states).take_while(|_| !self.budget.is_spent()) {
@@ -159,9 +130,9 @@ impl<'a> Encoding<'a> {
     fn require_path(&mut self, node: usize) -> Result<(), LimitError> {
         let ancestors = std::iter::successors(Some(node), |&node| Some(self.tree.parent(node)));
         let path: Vec<usize> = ancestors.take_while(|node| !self.colours.contains_key(node)).collect();
-        CLAUSES.check(self.clauses + path.len() * 2 * self.states * self.states)?;
+        CLAUSES.check(self.sat.clauses() + path.len() * 2 * self.states * self.states)?;
         for &node in path.iter().rev().take_while(|_| !self.budget.is_spent()) {
-            let (above, own) = (self.colours[&self.tree.parent(node)], self.fresh(self.states));
+            let (above, own) = (self.colours[&self.tree.parent(node)], self.sat.variables(self.states));
             self.colours.insert(node, own);
             self.add(own..own + self.states as i32);
             for (from, to) in (0..self.states * self.states).map({
@@ -200,10 +171,10 @@ impl<'a> Encoding<'a> {
     pub fn solve(&mut self, work_limit: u64) -> Result<Answer, LearnerError> {
         // A spent budget may have left clauses out.
         while self.work < work_limit && !self.budget.is_spent() {
-            let per_conflict = 15 + self.clauses as u64 / 3_000;
+            let per_conflict = 15 + self.sat.clauses() as u64 / 3_000;
             let conflicts = i32::try_from((work_limit - self.work) / per_conflict + 1).unwrap_or(i32::MAX);
-            let outcome = self.solver.set_limit("conflicts", conflicts).ok().and_then(|()| self.solver.solve());
-            let conflicts = self.solver.get_callbacks().map_or(0, |watch| std::mem::take(&mut watch.conflicts));
+            let outcome = self.sat.solve([], Some(conflicts));
+            let conflicts = self.sat.take_conflicts();
             self.work += (conflicts + 4) * per_conflict + self.tree.node_count() as u64 / 100;
             let machine = match outcome {
                 Some(true) => self.machine()?,
@@ -219,16 +190,13 @@ impl<'a> Encoding<'a> {
         Ok(Answer::Unknown)
     }
 
-    fn holds(&self, variable: i32) -> bool {
-        variable <= self.solver.max_variable() && self.solver.value(variable) == Some(true)
-    }
-
     fn machine(&self) -> Result<Machine, LearnerError> {
         let next = |from: StateId, symbol: Symbol| {
-            (0..self.states).find(|&to| self.holds(self.arc(from.index(), symbol.index(), to))).map(StateId::new)
+            (0..self.states).find(|&to| self.sat.is_true(self.arc(from.index(), symbol.index(), to))).map(StateId::new)
         };
         let output = |slot| {
-            let bits = (0..self.output_bits).map(|bit| usize::from(self.holds(self.output_bit(slot, bit))) << bit);
+            let bits =
+                (0..self.output_bits).map(|bit| usize::from(self.sat.is_true(self.output_bit(slot, bit))) << bit);
             Symbol::new(bits.sum::<usize>().min(self.tree.signature().outputs().len().saturating_sub(1)))
         };
         let transitions = Transitions::from_fn(self.states, self.symbols, next);
@@ -250,7 +218,7 @@ impl<'a> Encoding<'a> {
     /// Rules out the solution that was found last.
     pub fn exclude_solution(&mut self) {
         let first_bit = self.output_bit(0, 0);
-        let denied = (1..self.output_bit(self.slots(), 0)).filter_map(|variable| match self.holds(variable) {
+        let denied = (1..self.output_bit(self.slots(), 0)).filter_map(|variable| match self.sat.is_true(variable) {
             true => Some(-variable),
             false => (variable >= first_bit).then_some(variable),
         });

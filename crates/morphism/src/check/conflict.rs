@@ -38,7 +38,7 @@ pub(super) fn shrink(problem: &Problem, suspects: Vec<usize>, budget: &Budget) -
     for _ in 0..TRIALS.min(TRIAL_CELLS / cells(problem, &set).max(1)) {
         let Some((pair, holds)) = open.pop_if(|_| unfinished < UNFINISHED_TRIALS) else { break };
         match encoding.sat.solve(open.iter().map(|&(_, holds)| holds), Some(LATER_CONFLICTS)) {
-            Some(false) => open.retain(|&(_, holds)| encoding.sat.blames(holds)),
+            Some(false) => open.retain(|&(_, holds)| encoding.sat.is_in_core(holds)),
             outcome => {
                 unfinished += usize::from(outcome.is_none());
                 encoding.sat.add([holds]);
@@ -67,6 +67,6 @@ fn first_core<'a>(problem: &'a Problem, pairs: &[usize], budget: &Budget) -> Opt
     if encoding.sat.solve(core.iter().map(|&(_, holds)| holds), Some(FIRST_CONFLICTS))? {
         return None;
     }
-    core.retain(|&(_, holds)| encoding.sat.blames(holds));
+    core.retain(|&(_, holds)| encoding.sat.is_in_core(holds));
     Some((encoding, core))
 }

@@ -3,13 +3,13 @@
 //! One variable says that a window has an image, and one that a pair's alignment passes through a cell. A cell that is
 //! passed needs the image of one of its arcs, and that image leads on to the arc's end. A window has at most one image.
 
+use base::sat::Sat;
 use base::{Budget, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::class::Image;
 use crate::lattice::Lattice;
 use crate::problem::Problem;
-use crate::sat::Sat;
 
 /// The clauses of the pairs added so far.
 pub(super) struct Encoding<'a> {

@@ -8,7 +8,6 @@ pub(crate) mod exact;
 pub(crate) mod local;
 mod relax;
 
-use std::fmt;
 use std::str::FromStr;
 
 use base::{Budget, SettingError};
@@ -18,8 +17,21 @@ use crate::problem::{Problem, to_morphism};
 use crate::{Class, Loss, Morphism, Pairs, SolveError, Width, limits, total_loss};
 
 /// How [`fit`] searches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// Branch and bound, from the result of local search. It may take exponential time.
@@ -29,18 +41,11 @@ pub enum Method {
     Local,
 }
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Exact { "exact" } else { "local" })
-    }
-}
-
 impl FromStr for Method {
     type Err = SettingError;
 
     fn from_str(name: &str) -> Result<Self, SettingError> {
-        SettingError::require(matches!(name, "exact" | "local"), "method", name, "exact or local")?;
-        Ok(if name == "exact" { Self::Exact } else { Self::Local })
+        base::choose("method", name)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use base::sat::Sat;
 use base::{Budget, LimitError};
 
 use crate::limits;
-use crate::sat::Sat;
 
 /// The truth value of each variable, by its number. One that is absent is false.
 pub type Assignment = BTreeMap<u32, bool>;
