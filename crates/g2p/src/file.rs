@@ -55,11 +55,11 @@ impl Model {
             Engine::Joint(joint) => {
                 let nodes = joint.ngrams.stored();
                 arrays.insert(NGRAMS, &[nodes.len() / STORED_FIELDS, STORED_FIELDS], &nodes);
-                for (name, matrix) in LAYERS.into_iter().zip(joint.network.weights()) {
+                for (name, matrix) in LAYERS.into_iter().zip(&joint.network.weights) {
                     arrays.insert(name, &matrix.shape(), matrix.values());
                 }
-                let network = joint.network.architecture();
-                Body::Best { window: network.window(), layers: network.layers(), mix: joint.mix, beam: joint.beam }
+                let network = &joint.network.architecture;
+                Body::Best { window: network.window(), layers: network.layers, mix: joint.mix, beam: joint.beam }
             }
         };
         arrays.encode(FORMAT, &Header { spelling: self.spelling, inventory: self.inventory.clone(), model })

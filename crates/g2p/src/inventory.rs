@@ -13,6 +13,13 @@ pub(crate) type Graphone = u16;
 pub(crate) const GRAPHONES: Limit =
     Limit::new(65_000, "distinct pairs of a letter and its phones", "check that spaces separate the phones");
 
+/// A pronunciation in a model's own numbers.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Answer {
+    pub phones: Vec<Symbol>,
+    pub probability: f64,
+}
+
 /// An inventory as it is stored: for each letter, the strings of phones that it may give.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Parts {

@@ -1,7 +1,8 @@
 //! Letter-to-sound models learned from a pronunciation dictionary.
 //!
 //! A [`Lexicon`] is [aligned](Alignment) letter by letter, and a [`Model`] is learned from that: by default a joint
-//! n-gram model and a window network in one beam search, or else [`Rules`] that a person can read.
+//! n-gram model and a window network in one beam search, or else [`Rules`] that a person can read. Training the
+//! first kind needs Burn, which comes with the default Cargo feature `training`. All else works without it.
 //!
 //! ```
 //! use g2p::{Kind, Lexicon, Model, Settings};
@@ -22,6 +23,7 @@ mod corpus;
 mod evaluate;
 mod file;
 mod inventory;
+mod job;
 mod joint;
 mod lexicon;
 mod model;
@@ -40,6 +42,7 @@ mod train;
 
 pub use align::{Alignment, Link};
 pub use evaluate::{Confusion, Evaluation};
+pub use job::{Progress, Stage, TrainError, Training};
 pub use joint::Tuning;
 pub use lexicon::{Entry, Lexicon, WordList};
 pub use model::Model;
@@ -47,4 +50,4 @@ pub use predict::{Prediction, Predictor, Pronunciation};
 pub use rules::{Explanation, Rule, Rules};
 pub use settings::{AlignSettings, BestSettings, Kind, NetworkSettings, RuleSettings, Settings};
 pub use spelling::UnseenLetter;
-pub use train::{Progress, Stage, Summary, TrainError, Training};
+pub use train::Summary;

@@ -1,22 +1,16 @@
 //! From words to pronunciations.
 
-use base::{SettingError, Symbol};
+use base::SettingError;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::inventory::Answer;
 use crate::joint::Search;
 use crate::model::Engine;
 use crate::{Lexicon, Model, UnseenLetter};
 
 const LONGEST_LIST: usize = 1000;
-
-/// A pronunciation in a model's own numbers.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Answer {
-    pub phones: Vec<Symbol>,
-    pub probability: f64,
-}
 
 /// One way to say a word.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -44,6 +38,13 @@ impl Prediction {
     /// The phones of the likeliest pronunciation.
     pub fn phones(&self) -> &[String] {
         self.pronunciations.first().map_or(&[], |best| &best.phones)
+    }
+}
+
+impl Model {
+    /// The likeliest pronunciation of one word. A [`Predictor`] gives lists, and takes many words at once.
+    pub fn predict(&self, word: &str) -> Prediction {
+        Predictor::new(self).predict(word)
     }
 }
 

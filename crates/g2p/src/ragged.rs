@@ -52,12 +52,14 @@ impl<T> Ragged<T> {
         self.bounds.push(self.items.len());
     }
 
+    #[cfg(feature = "training")]
     pub fn clear(&mut self) {
         self.items.clear();
         self.bounds.truncate(1);
     }
 }
 
+#[cfg(feature = "training")]
 impl Ragged<(u32, f32)> {
     /// Becomes the transpose of `sparse`: numbered rows, which list the columns that they fill and the values there.
     pub fn set_to_transpose<'a>(

@@ -17,8 +17,11 @@ pub(crate) const MAX_BEAM: usize = 1000;
 pub(crate) const MAX_UNITS: usize = 2048;
 
 /// Which model to learn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
     /// A joint n-gram model and a window network in one beam search.
@@ -32,8 +35,7 @@ impl FromStr for Kind {
     type Err = SettingError;
 
     fn from_str(name: &str) -> Result<Self, SettingError> {
-        SettingError::require(matches!(name, "best" | "rules"), "kind", name, "best or rules")?;
-        Ok(if name == "best" { Self::Best } else { Self::Rules })
+        base::choose("kind", name)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rand::RngExt;
 
-use crate::{Alignment, Lexicon, Model, Settings};
+use crate::{Alignment, Kind, Lexicon, Model, Settings};
 
 fn pronounce(word: &str) -> String {
     let letters = word.as_bytes();
@@ -47,7 +47,17 @@ pub fn quick_settings() -> Settings {
     settings
 }
 
+pub fn rule_settings() -> Settings {
+    Settings { kind: Kind::Rules, ..Settings::default() }
+}
+
+/// Settings for each kind of model that this build can train.
+pub fn each_kind() -> impl Iterator<Item = Settings> {
+    cfg!(feature = "training").then(quick_settings).into_iter().chain([rule_settings()])
+}
+
 pub fn toy_model() -> &'static Model {
-    static MODEL: LazyLock<Model> = LazyLock::new(|| Model::train(&toy_lexicon(500, 0), &quick_settings()).unwrap());
+    static MODEL: LazyLock<Model> =
+        LazyLock::new(|| Model::train(&toy_lexicon(500, 0), &each_kind().next().unwrap()).unwrap());
     &MODEL
 }

@@ -1,19 +1,22 @@
 //! Tests of the crate as a whole, through what it exports.
 
-use base::{Budget, Fault};
-use neural::Backend;
+use base::Fault;
 use proptest::prelude::*;
 
-use crate::testing::{quick_settings, toy_lexicon, toy_model};
+use crate::testing::{each_kind, rule_settings, toy_lexicon, toy_model};
 use crate::*;
 
-fn rule_settings() -> Settings {
-    Settings { kind: Kind::Rules, ..Settings::default() }
+fn both_kinds(entries: &[(&str, &str)]) -> Vec<Model> {
+    let lexicon = Lexicon::new("test", entries.iter().copied()).unwrap();
+    each_kind().map(|settings| Model::train(&lexicon, &settings).unwrap()).collect()
 }
 
-fn both_kinds(entries: &[(&str, &str)]) -> [Model; 2] {
-    let lexicon = Lexicon::new("test", entries.iter().copied()).unwrap();
-    [quick_settings(), rule_settings()].map(|settings| Model::train(&lexicon, &settings).unwrap())
+#[test]
+#[cfg(not(feature = "training"))]
+fn without_burn_a_network_is_refused_before_any_work() {
+    let (lexicon, settings) = (toy_lexicon(10, 0), Settings::default());
+    let error = Training::new(&lexicon, &settings).on_progress(&|step| panic!("{step:?}")).run().unwrap_err();
+    assert!(error.to_string().contains("Cargo feature `neural`"), "{error}");
 }
 
 #[test]
@@ -31,52 +34,16 @@ fn both_kinds_learn_a_language_and_survive_their_file() {
 }
 
 #[test]
-fn the_network_learns_on_each_backend_and_path() {
-    for (backend, fused) in [(Backend::Flex, false), (Backend::Ndarray, false), (Backend::Ndarray, true)] {
-        let mut settings = Settings { backend, ..quick_settings() };
-        // Unigrams know no context, so the network has to.
-        (settings.network.fused, settings.best.order) = (fused, 1);
-        let wer = Model::train(&toy_lexicon(500, 0), &settings).unwrap().evaluate(&toy_lexicon(300, 1)).wer;
-        assert!(wer < 5.0, "{backend}, {fused}: {wer}");
-    }
-}
-
-#[test]
 fn the_model_depends_on_neither_the_threads_nor_the_order_of_entries() {
     let lexicon = toy_lexicon(200, 0);
     let reversed = lexicon.entries().iter().rev().map(|it| (it.word(), it.phones().collect::<Vec<_>>().join(" ")));
     let reversed = Lexicon::new("reversed", reversed).unwrap();
-    for settings in [quick_settings(), rule_settings()] {
+    for settings in each_kind() {
         let [one, other] = [(1, &lexicon), (3, &reversed)].map(|(threads, lexicon)| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| Model::train(lexicon, &settings).unwrap().to_bytes())
         });
         assert!(one == other);
-    }
-}
-
-#[test]
-fn a_run_that_was_stopped_gives_a_model_and_resumes_to_the_same_bytes() {
-    let lexicon = toy_lexicon(200, 0);
-    for (backend, stop_at) in [(Backend::Flex, 2), (Backend::Ndarray, 7)] {
-        let settings = Settings { backend, ..quick_settings() };
-        let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::unlimited());
-        let training = || Training::new(&lexicon, &settings).checkpoint(Some(folder.path()));
-        let stop = |progress: Progress| {
-            if progress.stage == Stage::Network && progress.done == stop_at {
-                budget.cancel();
-            }
-        };
-        let (early, summary) = training().budget(budget.clone()).on_progress(&stop).run().unwrap();
-        assert_eq!((summary.finished, summary.epochs), (false, Some(stop_at)));
-        assert_eq!(early.predict("tino").phones(), ["T", "I", "N", "O"]);
-
-        let no_repeats = |progress: Progress| assert!(progress.stage != Stage::Network || progress.done >= stop_at);
-        let (resumed, summary) = training().on_progress(&no_repeats).run().unwrap();
-        assert!(summary.finished && resumed.to_bytes() == Model::train(&lexicon, &settings).unwrap().to_bytes());
-
-        let other = Training::new(&toy_lexicon(200, 1), &settings).checkpoint(Some(folder.path())).run();
-        assert!(other.unwrap_err().to_string().contains("differs: lexicon"));
     }
 }
 
@@ -168,7 +135,7 @@ proptest! {
             (links.iter().map(|link| link.letter).collect(), phones.join(" "))
         };
         prop_assert_eq!(alignment.entries().map(rejoin).collect::<Vec<_>>(), entries);
-        for settings in [quick_settings(), rule_settings()] {
+        for settings in each_kind() {
             let model = Model::from_bytes("model", &Model::train(&lexicon, &settings).unwrap().to_bytes()).unwrap();
             let list = Predictor::new(&model).nbest(4).unwrap().predict(&word);
             let plain = model.predict(&word);

@@ -1,5 +1,7 @@
 //! What fsmith's Burn models share: the choice of backend, the model file, checkpoints and a vector `exp`.
 //!
+//! Only `Backend::device` needs Burn, which comes with the default Cargo feature `training`.
+//!
 //! ```
 //! use base::stored::Format;
 //! use neural::{ModelFile, Weights};
@@ -17,6 +19,8 @@
 
 mod backend;
 mod checkpoint;
+#[cfg(feature = "training")]
+mod device;
 mod model_file;
 pub mod simd;
 

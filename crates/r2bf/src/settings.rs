@@ -3,9 +3,12 @@
 use base::SettingError;
 use serde::{Deserialize, Serialize};
 
-use crate::inject::HINT_STRENGTH;
-use crate::model::MOST_NEURONS;
-use crate::{Gate, Wiring};
+use crate::Wiring;
+
+/// The most neurons in a network that is trained.
+pub(crate) const MOST_NEURONS: usize = 4096;
+/// What a known arc adds to a weight, or takes from it, unless the user says otherwise.
+pub(crate) const HINT_STRENGTH: f64 = 4.0;
 
 /// A way to train. Each supplies its own values for the settings that are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +22,18 @@ pub enum Training {
     Paper,
     /// Mini-batches, a cross-entropy that allows for wrong labels, weight decay, and the penalty brought in late.
     Noisy,
+}
+
+/// How the gate in the index V is differentiated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Gate {
+    /// As a constant.
+    #[default]
+    Held,
+    /// As the function of E that it is. Its gradient can then reward a larger E, which shuts the penalty out.
+    Whole,
 }
 
 /// The network and its training. A setting that is None is chosen from the sample and the way of training.

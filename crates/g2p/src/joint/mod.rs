@@ -2,12 +2,10 @@
 
 mod mix;
 mod search;
-mod train;
 
 pub(crate) use mix::Mix;
 pub use mix::Tuning;
 pub(crate) use search::Search;
-pub(crate) use train::train;
 
 use crate::network::Network;
 use crate::ngram::Ngrams;

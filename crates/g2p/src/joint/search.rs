@@ -6,10 +6,9 @@ use base::Symbol;
 use rustc_hash::FxHashMap;
 
 use super::Joint;
-use crate::inventory::{Graphone, Inventory};
+use crate::inventory::{Answer, Graphone, Inventory};
 use crate::network::{Activations, History};
 use crate::ngram::Context;
-use crate::predict::Answer;
 
 /// The search for one answer drops what is this many nats behind the leader.
 const MARGIN: f32 = 6.0;
@@ -20,7 +19,7 @@ const MOST_STEPS: usize = 1 << 21;
 
 /// One way to read a whole word.
 #[derive(Clone, Debug)]
-pub(super) struct Path {
+pub(crate) struct Path {
     pub graphones: Vec<Graphone>,
     /// Its costs under the n-gram model and under the network.
     pub costs: [f32; 2],
@@ -78,7 +77,7 @@ impl<'a> Search<'a> {
     }
 
     /// The paths that a beam of `width` finds, which are at least one.
-    pub(super) fn paths(&mut self, word: &[Symbol], width: usize, margin: f32) -> Vec<Path> {
+    pub(crate) fn paths(&mut self, word: &[Symbol], width: usize, margin: f32) -> Vec<Path> {
         let Self { model, inventory, .. } = *self;
         let width = width.min(MOST_STEPS / word.len().max(1)).max(1);
         let last_chance = word.iter().position(|&letter| inventory.can_sound(letter));
@@ -210,6 +209,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(not(feature = "training"), ignore = "trains a network")]
     fn a_wide_search_gives_the_probabilities_of_all_paths() {
         let model = toy_model();
         let (Engine::Joint(joint), inventory) = (&model.engine, &model.inventory) else { unreachable!() };

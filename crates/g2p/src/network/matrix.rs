@@ -6,8 +6,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
-use crate::ragged::Ragged;
-
 /// A layer's width is a multiple of this: the floats that stay in registers, and the bits of one dropout mask.
 pub(crate) const PANEL: usize = 64;
 const LANES: usize = 16;
@@ -63,32 +61,10 @@ impl Matrix {
         &self.values()[row * self.columns..][..self.columns]
     }
 
-    #[inline]
-    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        let columns = self.columns;
-        &mut self.values_mut()[row * columns..][..columns]
-    }
-
     /// Adds each term's row, times its factor, to `sum`.
     pub fn add_rows(&self, terms: &[Term], sum: &mut [f32]) {
         if !terms.is_empty() {
             dispatch!(self.level, simd => add_rows(simd, self.values(), terms, sum));
-        }
-    }
-
-    /// Adds the product of `sparse` and this matrix to `sum`, which has a row for each of `sparse`.
-    pub fn add_product(&self, sparse: &Ragged<Term>, sum: &mut [f32]) {
-        for (terms, sum) in sparse.rows().zip(sum.chunks_exact_mut(self.columns)) {
-            self.add_rows(terms, sum);
-        }
-    }
-
-    /// Makes one row zero, but for the columns that `terms` give.
-    pub fn set_row(&mut self, row: usize, terms: &[Term]) {
-        let row = self.row_mut(row);
-        row.fill(0.0);
-        for &(column, value) in terms {
-            row[column as usize] = value;
         }
     }
 

@@ -4,12 +4,8 @@
 //! only the readings that the letter ever has. Readings with the same phones share an output row, whatever their
 //! letter. There are no biases: the embedding of the letter itself is always present, and serves as one.
 
-mod batch;
-pub(crate) mod features;
-mod fused;
+mod features;
 mod matrix;
-mod module;
-mod trainer;
 
 use std::iter::repeat;
 
@@ -19,9 +15,7 @@ use rustc_hash::FxHashMap;
 
 use features::Features;
 pub(crate) use features::History;
-use matrix::Term;
-pub(crate) use matrix::{Matrix, PANEL};
-pub(crate) use trainer::Trainer;
+pub(crate) use matrix::{Matrix, PANEL, Term};
 
 use crate::inventory::{Graphone, Inventory};
 use crate::ragged::Ragged;
@@ -34,11 +28,11 @@ const LARGEST_WEIGHT: f32 = 1e4;
 /// All of a network but its weights.
 #[derive(Clone, Debug)]
 pub(crate) struct Architecture {
-    features: Features,
+    pub features: Features,
     /// For each letter, the output row of each of its readings.
-    choices: Ragged<u32>,
-    outputs: usize,
-    layers: [usize; 2],
+    pub choices: Ragged<u32>,
+    pub outputs: usize,
+    pub layers: [usize; 2],
 }
 
 impl Architecture {
@@ -57,10 +51,6 @@ impl Architecture {
         self.features.window
     }
 
-    pub fn layers(&self) -> [usize; 2] {
-        self.layers
-    }
-
     /// The shape of each of the [`LAYERS`].
     pub fn shapes(&self) -> [[usize; 2]; 3] {
         let [first, second] = self.layers;
@@ -71,8 +61,8 @@ impl Architecture {
 /// A trained network. It needs no Burn backend.
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
-    architecture: Architecture,
-    weights: [Matrix; 3],
+    pub architecture: Architecture,
+    pub weights: [Matrix; 3],
 }
 
 /// What one thread needs to run a network.
@@ -92,14 +82,6 @@ impl Network {
             return Err("a weight of the network is huge, or not a number");
         }
         Ok(Self { architecture, weights })
-    }
-
-    pub fn architecture(&self) -> &Architecture {
-        &self.architecture
-    }
-
-    pub fn weights(&self) -> &[Matrix; 3] {
-        &self.weights
     }
 
     pub fn activations(&self) -> Activations {
@@ -140,7 +122,13 @@ impl Network {
 }
 
 /// Fills `scores` and `probabilities` for the output rows in `choices`. Returns the log of the softmax's denominator.
-fn softmax(outputs: &Matrix, choices: &[u32], units: &[f32], scores: &mut Vec<Term>, probabilities: &mut [f32]) -> f32 {
+pub(crate) fn softmax(
+    outputs: &Matrix,
+    choices: &[u32],
+    units: &[f32],
+    scores: &mut Vec<Term>,
+    probabilities: &mut [f32],
+) -> f32 {
     scores.clear();
     scores.extend(choices.iter().map(|&row| (row, 0.0)));
     outputs.dot_rows(units, scores);

@@ -43,6 +43,11 @@ impl Ngrams {
         model
     }
 
+    /// The number of n-grams.
+    pub fn len(&self) -> usize {
+        self.nodes.len() - 1
+    }
+
     /// For each n-gram, the one without its first token.
     fn suffixes(&self) -> Vec<u32> {
         let mut suffixes = vec![0; self.nodes.len()];
@@ -196,6 +201,7 @@ mod tests {
         ) {
             let model = Ngrams::estimate(words.iter().map(Vec::as_slice), BOUNDARY.into(), order);
             prop_assert_eq!(&Ngrams::new(model.stored().as_chunks().0, BOUNDARY.into()).unwrap(), &model);
+            prop_assert_eq!(model.stored().len(), 4 * (model.len() + 1));
             let context = history.iter().fold(model.start(), |context, &token| model.advance(&context, token));
             let mut costs = [0.0; BOUNDARY as usize + 1];
             model.costs(&context, 0, &mut costs);

@@ -3,6 +3,7 @@
 //! The n-grams form a trie, stored level by level with each node's children sorted. One letter's graphones are
 //! neighbours, so scoring them all takes one binary search at each order.
 
+#[cfg(any(feature = "training", test))]
 mod estimate;
 
 use std::ops::Range;
@@ -68,11 +69,6 @@ impl Ngrams {
 
     pub fn stored(&self) -> Vec<u16> {
         self.nodes.iter().flat_map(|node| [node.token, node.cost, node.backoff, node.child_count]).collect()
-    }
-
-    /// The number of n-grams.
-    pub fn len(&self) -> usize {
-        self.nodes.len() - 1
     }
 
     /// The context in which a word's last letter is read.

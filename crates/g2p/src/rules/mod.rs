@@ -3,6 +3,7 @@
 //! Each letter has a list of rules, and the first that matches its window gives its phones. The list is the leaves of a
 //! pruned decision tree, so what is printed is exactly what runs.
 
+mod stored;
 mod tree;
 mod view;
 
@@ -11,31 +12,14 @@ use std::ops::Range;
 use base::{Budget, Symbol};
 use morphism::{Cell, Width};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
+pub(crate) use stored::StoredRule;
+use stored::{Condition, holds};
 use tree::{Table, Tree};
 pub use view::{Explanation, Rule, Rules};
 
-use crate::inventory::{Graphone, Inventory};
-use crate::predict::Answer;
+use crate::inventory::{Answer, Inventory};
 use crate::{Alignment, RuleSettings};
-
-/// A place in the window, and the letter that must be there. No letter stands for the padding beyond the word.
-type Condition = (u8, Option<u16>);
-
-fn holds((place, letter): Condition, window: &[Cell]) -> bool {
-    window[usize::from(place)] == letter.map(|letter| Symbol::new(letter.into()))
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct StoredRule {
-    graphone: Graphone,
-    conditions: Vec<Condition>,
-    /// The training letters for which it is the first match, and those of them that it gets right.
-    uses: u32,
-    right: u32,
-    example: String,
-}
 
 /// The rules of all letters. Those of one letter are neighbours, and the last of them has no conditions.
 #[derive(Clone, Debug)]

@@ -10,7 +10,7 @@ use base::{Budget, Symbol};
 use morphism::{Cell, Width};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Condition, StoredRule, holds};
+use super::stored::{Condition, StoredRule, holds};
 use crate::Alignment;
 use crate::inventory::Graphone;
 

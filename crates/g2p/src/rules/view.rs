@@ -8,7 +8,8 @@ use serde::Serialize;
 use unicode_normalization::char::is_combining_mark;
 
 use super::RuleList;
-use crate::{Model, UnseenLetter};
+use crate::inventory::Inventory;
+use crate::spelling::{Spelling, UnseenLetter};
 
 /// One rule. It prints as `letter → phones / before _ after`, where `#` is beyond the word, `.` is any letter or none,
 /// and `∅` is no phone. A letter that looks like one of those signs is quoted.
@@ -71,13 +72,14 @@ pub struct Explanation<'a> {
 /// The rules of a model. Of the rules for a letter, the first that matches gives its phones.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules<'a> {
-    model: &'a Model,
+    spelling: Spelling,
+    inventory: &'a Inventory,
     list: &'a RuleList,
 }
 
 impl<'a> Rules<'a> {
-    pub(crate) fn new(model: &'a Model, list: &'a RuleList) -> Self {
-        Self { model, list }
+    pub(crate) fn new(spelling: Spelling, inventory: &'a Inventory, list: &'a RuleList) -> Self {
+        Self { spelling, inventory, list }
     }
 
     /// How many letters a rule may look at.
@@ -92,18 +94,18 @@ impl<'a> Rules<'a> {
 
     /// The rule that gives each letter of `word` its phones.
     pub fn explain(self, word: &str) -> Explanation<'a> {
-        let (letters, unseen) = self.model.spelling.read(word, self.model.inventory.letters());
-        let chosen = self.list.apply(&letters, &self.model.inventory);
+        let (letters, unseen) = self.spelling.read(word, self.inventory.letters());
+        let chosen = self.list.apply(&letters, self.inventory);
         Explanation { rules: chosen.into_iter().map(|index| self.rule(index)).collect(), unseen }
     }
 
     /// The scanner transducer written out in full for the windows of `words`, one rule for each window. Its inputs
     /// are decomposed (NFD).
     pub fn morphism<W: AsRef<str>>(self, words: impl IntoIterator<Item = W>) -> Result<Morphism, MorphismError> {
-        let (inventory, width) = (&self.model.inventory, self.list.window);
+        let (inventory, width) = (self.inventory, self.list.window);
         let mut morphism = Morphism::new(inventory.letters().clone(), inventory.phones().clone(), Split::Chars, width)?;
         for word in words {
-            let (letters, _) = self.model.spelling.read(word.as_ref(), inventory.letters());
+            let (letters, _) = self.spelling.read(word.as_ref(), inventory.letters());
             for (&letter, window) in letters.iter().zip(width.pad(&letters).windows(width.cells())) {
                 if morphism.image(window).is_none() {
                     let rule = &self.list.rules[self.list.first_match(letter, window)];
@@ -115,7 +117,7 @@ impl<'a> Rules<'a> {
     }
 
     fn rule(self, index: usize) -> Rule<'a> {
-        let (inventory, rule) = (&self.model.inventory, &self.list.rules[index]);
+        let (inventory, rule) = (self.inventory, &self.list.rules[index]);
         let name = |letter: u16| inventory.letters().name(Symbol::new(letter.into()));
         let offset = |place: u8| isize::from(place) - self.list.window.reach() as isize;
         let mut context: Vec<_> =

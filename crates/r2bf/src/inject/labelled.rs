@@ -4,7 +4,7 @@ use automata::{Kind, Machine, StateId, Transitions};
 use base::Symbol;
 
 /// A machine's own states or, for a Mealy machine, each pair of a state and the output of an arc into it.
-pub(super) struct Labelled {
+pub(crate) struct Labelled {
     pub transitions: Transitions,
     pub labels: Vec<Symbol>,
 }
@@ -13,7 +13,7 @@ impl Labelled {
     /// The most arcs that [`of`](Self::of) gives for `machine`, without building them.
     pub fn most_arcs(machine: &Machine) -> usize {
         match machine.kind() {
-            Kind::Mealy => pairs(machine).len() * machine.transitions().symbol_count(),
+            Kind::Mealy => Self::state_count(machine) * machine.transitions().symbol_count(),
             _ => machine.transitions().arcs().count(),
         }
     }

@@ -2,7 +2,6 @@
 //! the arcs after which it is high. Time and size are linear in the arcs, times the neurons under full feedback.
 
 mod codes;
-mod hint;
 mod labelled;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -16,8 +15,7 @@ use crate::network::{NETWORK_NUMBERS, code_length};
 use crate::theory::{OrWeights, Threshold};
 use crate::{InputCentre, Network, NetworkError, Output, Source, Unit, Wiring};
 use codes::Codes;
-pub(crate) use hint::{HINT_STRENGTH, hint_neurons, hint_start};
-use labelled::Labelled;
+pub(crate) use labelled::Labelled;
 
 const ONE_HOT_NUMBERS: Limit =
     Limit::new(NETWORK_NUMBERS.most(), "weights and centres in a network", "minimise the machine first");

@@ -67,7 +67,7 @@ fn parity_gives_the_network_of_figure_2() {
     assert!(agree(&network, &parity, 1, 1000));
 }
 
-fn chain(kind: Kind, states: usize, symbols: usize) -> Machine {
+pub(crate) fn chain(kind: Kind, states: usize, symbols: usize) -> Machine {
     let next =
         |state: StateId, symbol: Symbol| (symbol.index() == 0).then(|| StateId::new((state.index() + 1) % states));
     let signature = Signature::new(kind, alphabet(symbols), alphabet(2));
@@ -92,46 +92,4 @@ fn each_refusal_names_its_cause_and_a_remedy() {
     assert!(refusal(&no_000, Wiring::R2bf1, Some(f64::NAN)).contains("`rho` is NaN"));
     assert!(refusal(&chain(Kind::Moore, 2, 2), Wiring::R2bf1, None).contains(r#""s0" has no arc on "1""#));
     assert!(refusal(&chain(Kind::Dfa, 700_000, 1), Wiring::Full, None).contains("use the r2bf1 wiring"));
-}
-
-/// A trainable network of either wiring with every weight 0.
-fn blank(neurons: usize, wiring: Wiring) -> Network {
-    let reads: Vec<(Source, Vec<f64>)> = match wiring {
-        Wiring::R2bf1 => (0..neurons).map(|neuron| (Source::Neuron(neuron), vec![0.9])).collect(),
-        Wiring::Full => {
-            let vertex = |code: usize| (0..neurons).map(|bit| (code >> bit & 1) as f64).collect();
-            (0..1 << neurons).map(|code| (Source::All, vertex(code))).collect()
-        }
-    };
-    let units = Alphabet::binary().symbols().flat_map(|symbol| {
-        let links = || (0..neurons).map(|neuron| (neuron, 0.0)).collect();
-        let unit = move |(source, centre)| Unit::new(InputCentre::Symbol(symbol), source, centre, 0.4, links());
-        reads.clone().into_iter().map(unit)
-    });
-    let initial = (0..neurons).map(|neuron| f64::from(neuron == 0)).collect();
-    let (signature, zeros) = (Signature::dfa(Alphabet::binary()), vec![0.0; neurons]);
-    Network::new(signature, initial, zeros.clone(), units.collect(), vec![Output::new(0.0, zeros)]).unwrap()
-}
-
-#[test]
-fn a_whole_hint_at_full_strength_is_the_machine() {
-    for language in (1..=7).filter_map(tomita::language) {
-        let transitions = language.transitions().clone().starting_at(StateId::new(1));
-        let hint = Machine::new(language.signature().clone(), transitions, language.outputs().to_vec()).unwrap();
-        for random in [blank(hint_neurons(&hint) + 1, Wiring::R2bf1), blank(3, Wiring::Full)] {
-            assert!(agree(&hint_start(&hint, 8.0, &random).unwrap(), &hint, 20, 100));
-            assert_eq!(hint_start(&hint, 0.0, &random).unwrap(), random);
-        }
-    }
-}
-
-#[test]
-fn a_hint_leaves_the_units_of_unknown_arcs_alone() {
-    let changed = |neurons| {
-        let random = blank(neurons, Wiring::R2bf1);
-        let start = hint_start(&chain(Kind::Dfa, 3, 2), HINT_STRENGTH, &random).unwrap();
-        (0..2 * neurons).filter(|&unit| start.units()[unit] != random.units()[unit]).collect::<Vec<_>>()
-    };
-    assert_eq!(changed(4), [0, 1, 2]);
-    assert_eq!(changed(2), [0], "the third state has no neuron");
 }

@@ -8,11 +8,11 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::descent::{Descent, Progress};
+use super::fused::{self, Problem, Workspace};
+use super::hint::hint_start;
+use super::model::{Batch, End, Objective, R2bf, Terms, pack, unpack, unrolled_index};
 use super::recipe::Recipe;
-use super::{Curves, Trained};
-use crate::fused::{self, Problem, Workspace};
-use crate::inject::hint_start;
-use crate::model::{Batch, End, Objective, R2bf, Terms, pack, unpack, unrolled_index};
+use crate::{Curves, Trained};
 
 /// The paths under a run's seed that weights and batches draw from.
 const WEIGHTS: u64 = 0x5242_0000;
@@ -134,6 +134,17 @@ impl Cohorts {
         };
         let descents = self.descents.into_iter().zip(positions).enumerate().map(restore).collect::<Result<_, _>>()?;
         Ok(Self { descents, ..self })
+    }
+}
+
+impl Curves {
+    pub(crate) fn store(&self, name: &str, arrays: &mut Weights) {
+        arrays.insert(&format!("{name}.cost"), &[self.cost.len()], &self.cost);
+        arrays.insert(&format!("{name}.penalty"), &[self.penalty.len()], &self.penalty);
+    }
+
+    pub(crate) fn restored(name: &str, file: &ModelFile) -> Result<Self, FileError> {
+        Ok(Self { cost: file.array(&format!("{name}.cost"))?.1, penalty: file.array(&format!("{name}.penalty"))?.1 })
     }
 }
 

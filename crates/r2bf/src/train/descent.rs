@@ -8,11 +8,11 @@ use rand::RngExt;
 use rand::seq::index;
 use serde::{Deserialize, Serialize};
 
-use super::Curves;
+use super::fused::Workspace;
+use super::model::{Batch, End, Objective, Terms};
 use super::optimiser::{Arrays, Optimiser};
 use super::recipe::Recipe;
-use crate::fused::Workspace;
-use crate::model::{Batch, End, Objective, Terms};
+use crate::Curves;
 
 /// Incremental training starts with this many of the shortest examples.
 const FIRST_ADMITTED: usize = 16;

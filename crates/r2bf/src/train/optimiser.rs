@@ -8,7 +8,7 @@ use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
 use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::{Gradients, Tensor, TensorData};
 
-use crate::model::numbers;
+use super::model::numbers;
 
 /// A parameter, and its first and second moments.
 pub(super) type Arrays = [Vec<f32>; 3];

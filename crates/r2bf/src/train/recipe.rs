@@ -6,10 +6,11 @@ use base::{LimitError, SeededRng};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use crate::fused::padded;
-use crate::inject::hint_neurons;
-use crate::model::{Cost, End, Layout, MOST_NEURONS, Objective, R2bfConfig};
+use super::fused::padded;
+use super::hint::hint_neurons;
+use super::model::{Cost, End, Layout, Objective, R2bfConfig};
 use crate::network::{NETWORK_NUMBERS, output_count};
+use crate::settings::MOST_NEURONS;
 use crate::{Settings, Training, Wiring};
 
 /// Numbers that one step holds on to for its backward pass.

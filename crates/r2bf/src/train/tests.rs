@@ -1,12 +1,12 @@
 use std::time::Duration;
 
 use automata::generate::{labelled, random_machine, random_words};
-use automata::{Kind, Learner, Machine, Sample, Signature, Standing, tomita};
-use base::{Alphabet, seeded};
+use automata::{Kind, Learner, Machine, Noise, PrefixTree, Sample, Signature, Standing, Task, tomita};
+use base::{Alphabet, Budget, seeded};
 use extract::minimise;
+use neural::{Backend, ModelFile, Weights};
 
-use super::*;
-use crate::{NetworkLearner, NetworkSearch, Training, Wiring};
+use crate::{NetworkLearner, NetworkSearch, Settings, Trainer, Training, Wiring};
 
 fn tomita_tree(number: usize) -> PrefixTree {
     PrefixTree::new(&tomita::training_set(number).unwrap())

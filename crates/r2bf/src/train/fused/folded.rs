@@ -5,7 +5,7 @@
 //! folding all k matrices costs O(kn²). The map is symmetric, so the same one unfolds the gradient.
 
 use super::rows::{Buffer, LANES, Lanes, row_mut};
-use crate::model::Layout;
+use crate::train::model::Layout;
 
 /// The bias of the lanes past the last neuron, which keeps them off and out of the penalty.
 const OFF: f32 = -1e3;

@@ -3,7 +3,7 @@
 use base::{SeededRng, Symbol};
 use rand::Rng;
 
-use super::matrix::{PANEL, Term};
+use crate::network::{PANEL, Term};
 use crate::ragged::Ragged;
 
 /// Dropout rates are whole multiples of one in two to the power of this.

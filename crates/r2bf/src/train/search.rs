@@ -9,8 +9,8 @@ use base::{Budget, FileError};
 use neural::{ModelFile, Weights};
 use serde::{Deserialize, Serialize};
 
-use crate::learner::{residue, with_grace};
-use crate::train::{Cohorts, Positions};
+use super::cohorts::{Cohorts, Positions};
+use super::learner::{residue, with_grace};
 use crate::{Curves, Distilled, Network, NetworkLearner, Trained, Trainer, distil};
 
 const FORMAT: Format = Format::new("fsmith-network-search", 1);

@@ -7,7 +7,8 @@ use burn::tensor::activation::{sigmoid, softmax};
 use burn::tensor::{Int, Tensor, TensorData};
 
 use super::objective::{TARGETS, flip_mixture};
-use super::{Batch, Cost, Gate, Objective, Terms};
+use super::{Batch, Cost, Objective, Terms};
+use crate::Gate;
 
 /// A recurrent network with states between 0 and 1, which [`Trainer`](crate::Trainer) can train.
 ///

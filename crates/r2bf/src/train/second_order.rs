@@ -13,7 +13,7 @@ use extract::Dynamics;
 use neural::Backend;
 use rand::RngExt;
 
-use crate::model::numbers;
+use super::model::numbers;
 use crate::{Curves, Recurrent, Settings, SetupError, Trainer};
 
 const DEFAULT_NEURONS: usize = 5;

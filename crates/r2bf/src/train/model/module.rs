@@ -6,7 +6,8 @@ use burn::tensor::activation::sigmoid;
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
 use super::unrolled::constant;
-use super::{Layout, Recurrent, Wiring};
+use super::{Layout, Recurrent};
+use crate::Wiring;
 use crate::network::{code, code_distance};
 
 /// The shape of an [`R2bf`].

@@ -5,36 +5,33 @@ use std::time::{Duration, Instant};
 use automata::{Learner, LearnerError, Machine, Round, Standing, Task};
 use base::Budget;
 use burn::tensor::Device;
-use extract::Cluster;
 use neural::Backend;
 use rayon::prelude::*;
 
-use crate::train::TINY_SAMPLE;
-use crate::{Curves, Distilled, Network, Settings, SetupError, Trained, Trainer, distil};
+use super::recipe::TINY_SAMPLE;
+use crate::{Distilled, Settings, SetupError, Trained, Trainer, Witness, distil};
 
 /// The most starts whose machines a round returns.
 const RETURNED: usize = 4;
 
-/// The network that a machine came from.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Witness {
-    /// The network.
-    pub network: Network,
-    /// Its cost and penalty during training.
-    pub curves: Curves,
-    /// The clusters of its states, before the machine was minimised.
-    pub clusters: Vec<Cluster>,
-}
-
-impl Witness {
-    /// A witness with these fields.
-    pub fn new(network: Network, curves: Curves, clusters: Vec<Cluster>) -> Self {
-        Self { network, curves, clusters }
-    }
-}
-
 /// Learns DFAs, Moore machines and Mealy machines by training R²BF networks.
+///
+/// ```
+/// use automata::{Learner, Noise, PrefixTree, Sample, Standing, Task};
+/// use base::Budget;
+/// use neural::Backend;
+/// use r2bf::{NetworkLearner, Settings};
+///
+/// let rows = [("", true), ("1", true), ("111", true), ("0", false), ("10", false), ("011", false)];
+/// let tree = PrefixTree::new(&Sample::from_labelled(rows)?);
+/// let learner = NetworkLearner::new(&Settings::default(), Backend::Flex)?;
+/// let round = learner.round(&Task::new(&tree, Noise::Auto), &Standing::default(), &Budget::unlimited())?;
+///
+/// let (machine, witness) = &round.found[0];
+/// assert_eq!(machine.state_count(), 2);
+/// assert!(witness.curves.cost.last() < witness.curves.cost.first());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct NetworkLearner {
     pub(crate) settings: Settings,

@@ -11,10 +11,10 @@ use base::{Symbol, seeded};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use crate::settings::MOST_NEURONS;
+
 /// Places at which a row's noise may start.
 const NOISE_PLACES: usize = 1 << 12;
-/// The most neurons in a network that is trained.
-pub(crate) const MOST_NEURONS: usize = 4096;
 /// Drawing fresh normal numbers would cost more than the whole recurrence, so rows take windows of this table.
 static NOISE: LazyLock<Vec<f32>> =
     LazyLock::new(|| seeded(0, &[]).sample_iter(StandardNormal).take(NOISE_PLACES + MOST_NEURONS).collect());

@@ -1,25 +1,12 @@
 //! What training minimises: a cost E, the penalty P of (16), and the index V of (17) that joins them.
 
-use serde::{Deserialize, Serialize};
-
 use super::batch::Target;
+use crate::Gate;
 
 /// The targets d⁻ and d⁺ of section 6.1.
 pub(crate) const TARGETS: [f32; 2] = [0.1, 0.9];
 /// Keeps the logarithm of a probability finite.
 pub(crate) const LEAST_PROBABILITY: f32 = 1e-7;
-
-/// How the gate in the index V is differentiated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Gate {
-    /// As a constant.
-    #[default]
-    Held,
-    /// As the function of E that it is. Its gradient can then reward a larger E, which shuts the penalty out.
-    Whole,
-}
 
 /// The price of one output at one label.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,7 +14,7 @@ use neural::simd::{exp2_in_range, sigmoid};
 
 use super::folded::{Folded, Matrices};
 use super::rows::{Buffer, LANES, Lanes, TILE, add_outer_products, load, multiply, row, row_mut, tile_rows};
-use crate::model::{Batch, Layout, Objective, Terms};
+use crate::train::model::{Batch, Layout, Objective, Terms};
 
 /// Smaller signals are dropped, since arithmetic on subnormal numbers is a hundred times slower.
 const FAINTEST: f32 = 1e-15;

@@ -1,41 +1,11 @@
 //! The shape of a network in training, and where each of its weights lies in one packed row.
 
-use std::fmt::{self, Display};
 use std::ops::Range;
-use std::str::FromStr;
 
-use base::SettingError;
 use serde::{Deserialize, Serialize};
 
+use crate::Wiring;
 use crate::network::{code_distance, code_length};
-
-/// How the state layer feeds back into the radial basis layer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Wiring {
-    /// Each unit reads one neuron. There is a unit for each symbol and neuron.
-    #[default]
-    R2bf1,
-    /// Each unit reads all neurons. There is a unit for each symbol and vertex of the hypercube.
-    Full,
-}
-
-impl Display for Wiring {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Full { "full" } else { "r2bf1" })
-    }
-}
-
-impl FromStr for Wiring {
-    type Err = SettingError;
-
-    fn from_str(name: &str) -> Result<Self, SettingError> {
-        let known = [Self::R2bf1, Self::Full].into_iter().find(|it| it.to_string().eq_ignore_ascii_case(name));
-        SettingError::require(known.is_some(), "wiring", name, "r2bf1 or full")?;
-        Ok(known.unwrap_or_default())
-    }
-}
 
 /// A packed row holds the weights from units to neurons, the neurons' biases, the output weights and the output
 /// biases. Units are numbered by symbol, then by *pattern*: the neuron or the vertex that they are centred on.

@@ -14,7 +14,7 @@ use rand_distr::StandardNormal;
 use super::batch::{Batch, Example};
 use super::fused::Fused;
 use super::module::Layers;
-use super::{Architecture, History, LAYERS, Matrix, Network};
+use crate::network::{Architecture, History, LAYERS, Matrix, Network};
 use crate::{Alignment, NetworkSettings, Settings};
 
 /// The share of training over which the learning rate rises. It then falls to zero.

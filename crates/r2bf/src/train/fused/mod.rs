@@ -20,7 +20,7 @@ use burn_autodiff::ops::{Backward, Ops, OpsKind, unary};
 
 pub(crate) use kernel::{Problem, Workspace};
 
-use crate::model::Terms;
+use crate::train::model::Terms;
 
 /// The numbers that the kernel keeps for `neurons` neurons: whole vectors.
 pub(crate) fn padded(neurons: usize) -> usize {

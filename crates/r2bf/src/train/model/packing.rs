@@ -3,9 +3,9 @@
 use automata::Signature;
 use base::Symbol;
 
-use super::{Layout, R2bf, Wiring, numbers};
+use super::{Layout, R2bf, numbers};
 use crate::network::code;
-use crate::{InputCentre, Network, NetworkError, Output, Source, Unit};
+use crate::{InputCentre, Network, NetworkError, Output, Source, Unit, Wiring};
 
 fn widened(values: &[f32]) -> Vec<f64> {
     values.iter().copied().map(f64::from).collect()

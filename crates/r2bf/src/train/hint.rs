@@ -7,11 +7,8 @@
 use automata::{ACCEPT, Kind, Machine, StateId};
 use base::Symbol;
 
-use super::labelled::Labelled;
+use crate::inject::Labelled;
 use crate::{InputCentre, Network, NetworkError, Source, Unit};
-
-/// What a known arc adds to a weight, or takes from it, unless the user says otherwise.
-pub(crate) const HINT_STRENGTH: f64 = 4.0;
 
 /// The neurons that an R²BF1 network needs to hold all of `hint`.
 pub(crate) fn hint_neurons(hint: &Machine) -> usize {
@@ -106,4 +103,57 @@ fn resting_output(network: &Network, unit: &Unit) -> f64 {
     let (symbols, offset) = (network.signature().inputs().symbols(), unit.centre[0].powi(2));
     let output = |symbol| (-(network.input_distance(unit, symbol) + offset) / unit.width.powi(2)).exp();
     symbols.clone().map(output).sum::<f64>() / symbols.len() as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use automata::{Signature, tomita};
+    use base::Alphabet;
+
+    use super::*;
+    use crate::inject::tests::{agree, chain};
+    use crate::settings::HINT_STRENGTH;
+    use crate::{Output, Wiring};
+
+    /// A trainable network of either wiring with every weight 0.
+    fn blank(neurons: usize, wiring: Wiring) -> Network {
+        let reads: Vec<(Source, Vec<f64>)> = match wiring {
+            Wiring::R2bf1 => (0..neurons).map(|neuron| (Source::Neuron(neuron), vec![0.9])).collect(),
+            Wiring::Full => {
+                let vertex = |code: usize| (0..neurons).map(|bit| (code >> bit & 1) as f64).collect();
+                (0..1 << neurons).map(|code| (Source::All, vertex(code))).collect()
+            }
+        };
+        let units = Alphabet::binary().symbols().flat_map(|symbol| {
+            let links = || (0..neurons).map(|neuron| (neuron, 0.0)).collect();
+            let unit = move |(source, centre)| Unit::new(InputCentre::Symbol(symbol), source, centre, 0.4, links());
+            reads.clone().into_iter().map(unit)
+        });
+        let initial = (0..neurons).map(|neuron| f64::from(neuron == 0)).collect();
+        let (signature, zeros) = (Signature::dfa(Alphabet::binary()), vec![0.0; neurons]);
+        Network::new(signature, initial, zeros.clone(), units.collect(), vec![Output::new(0.0, zeros)]).unwrap()
+    }
+
+    #[test]
+    fn a_whole_hint_at_full_strength_is_the_machine() {
+        for language in (1..=7).filter_map(tomita::language) {
+            let transitions = language.transitions().clone().starting_at(StateId::new(1));
+            let hint = Machine::new(language.signature().clone(), transitions, language.outputs().to_vec()).unwrap();
+            for random in [blank(hint_neurons(&hint) + 1, Wiring::R2bf1), blank(3, Wiring::Full)] {
+                assert!(agree(&hint_start(&hint, 8.0, &random).unwrap(), &hint, 20, 100));
+                assert_eq!(hint_start(&hint, 0.0, &random).unwrap(), random);
+            }
+        }
+    }
+
+    #[test]
+    fn a_hint_leaves_the_units_of_unknown_arcs_alone() {
+        let changed = |neurons| {
+            let random = blank(neurons, Wiring::R2bf1);
+            let start = hint_start(&chain(Kind::Dfa, 3, 2), HINT_STRENGTH, &random).unwrap();
+            (0..2 * neurons).filter(|&unit| start.units()[unit] != random.units()[unit]).collect::<Vec<_>>()
+        };
+        assert_eq!(changed(4), [0, 1, 2]);
+        assert_eq!(changed(2), [0], "the third state has no neuron");
+    }
 }

@@ -5,9 +5,8 @@ use burn::optim::GradientsParams;
 use burn::tensor::activation::{log_softmax, relu};
 use burn::tensor::{Device, Tensor, TensorData};
 
-use super::Architecture;
 use super::batch::Batch;
-use super::matrix::{Matrix, PANEL};
+use crate::network::{Architecture, Matrix, PANEL};
 
 /// Added to the score of an output that is not among the letter's readings.
 const EXCLUDED: f32 = -1e9;
@@ -106,8 +105,8 @@ mod tests {
     use super::super::batch::Example;
     use super::super::fused::Fused;
     use super::super::trainer::initial_weights;
-    use super::super::{History, Network};
     use super::*;
+    use crate::network::{History, Network};
     use crate::testing::toy_alignment;
 
     /// Every letter of the toy lexicon, and the probability that the finished network gives its target.

@@ -6,8 +6,7 @@
 use std::ops::Range;
 
 use super::batch::Batch;
-use super::matrix::{Matrix, Term};
-use super::{Architecture, softmax};
+use crate::network::{Architecture, Matrix, Term, softmax};
 use crate::ragged::Ragged;
 
 /// Examples go through each layer this many at a time, so that their activations and one matrix fit the cache.
@@ -121,5 +120,29 @@ impl Fused {
         let features = rows().map(|row| (row, batch.features.row(shard.start + row)));
         self.transposed.set_to_transpose(features, embeddings.shape()[0]);
         self.first.add_product(&self.transposed, &mut gradients[0]);
+    }
+}
+
+impl Matrix {
+    #[inline]
+    fn row_mut(&mut self, row: usize) -> &mut [f32] {
+        let columns = self.shape()[1];
+        &mut self.values_mut()[row * columns..][..columns]
+    }
+
+    /// Adds the product of `sparse` and this matrix to `sum`, which has a row for each of `sparse`.
+    fn add_product(&self, sparse: &Ragged<Term>, sum: &mut [f32]) {
+        for (terms, sum) in sparse.rows().zip(sum.chunks_exact_mut(self.shape()[1])) {
+            self.add_rows(terms, sum);
+        }
+    }
+
+    /// Makes one row zero, but for the columns that `terms` give.
+    fn set_row(&mut self, row: usize, terms: &[Term]) {
+        let row = self.row_mut(row);
+        row.fill(0.0);
+        for &(column, value) in terms {
+            row[column as usize] = value;
+        }
     }
 }

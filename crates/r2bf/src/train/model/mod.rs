@@ -7,11 +7,9 @@ mod objective;
 mod packing;
 mod unrolled;
 
-pub(crate) use batch::{Batch, End, MOST_NEURONS, example_ends};
+pub(crate) use batch::{Batch, End, example_ends};
 pub(crate) use layout::Layout;
-pub use layout::Wiring;
 pub(crate) use module::{R2bf, R2bfConfig};
-pub use objective::Gate;
 pub(crate) use objective::{Cost, Objective, Terms};
 pub(crate) use packing::{pack, unpack};
 pub use unrolled::Recurrent;

@@ -10,8 +10,9 @@ use proptest::test_runner::RngSeed;
 use rand::RngExt;
 
 use super::*;
-use crate::fused::{self, Problem, Workspace};
 use crate::network::{Folded, output_count};
+use crate::train::fused::{self, Problem, Workspace};
+use crate::{Gate, Wiring};
 
 const KINDS: [Kind; 3] = [Kind::Dfa, Kind::Moore, Kind::Mealy];
 

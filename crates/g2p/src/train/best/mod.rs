@@ -3,6 +3,14 @@
 //! Some words are held out for the first three quarters of the epochs. The two models' weights are tuned on them, and
 //! they then join the rest. So the finished model has learned from every entry, and the network is trained only once.
 
+mod batch;
+mod fused;
+mod module;
+#[cfg(test)]
+mod tests;
+mod trainer;
+mod tuning;
+
 use std::ops::Range;
 
 use base::limits::Limit;
@@ -11,11 +19,13 @@ use neural::{Blobs, Checkpoint};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::{Joint, Mix, Tuning};
-use crate::network::Trainer;
+use trainer::Trainer;
+
+use super::summary::Summary;
+use crate::joint::{Joint, Mix};
+use crate::model::Engine;
 use crate::ngram::Ngrams;
-use crate::train::{Progress, Stage, Training};
-use crate::{Alignment, Settings, TrainError};
+use crate::{Alignment, Kind, Model, Progress, Settings, Stage, TrainError, Training, Tuning};
 
 const MOST_HELD_OUT: usize = 2000;
 /// Keeps the model's file within the size that can be read back.
@@ -29,8 +39,23 @@ pub(crate) struct Position {
     pub tuning: Option<Tuning>,
 }
 
+pub(super) fn train(training: &Training) -> Result<(Model, Summary), TrainError> {
+    training.settings.backend.device()?;
+    let alignment = Alignment::of(training)?;
+    let (joint, position, finished) = train_joint(&alignment, training)?;
+    let summary = Summary {
+        ngrams: Some(joint.ngrams.len()),
+        epochs: Some(position.epochs),
+        held_out: position.tuning,
+        finished,
+        ..Summary::new(Kind::Best, &alignment)
+    };
+    let engine = Engine::Joint(Box::new(joint));
+    Ok((Model { spelling: training.settings.spelling(), inventory: alignment.inventory, engine }, summary))
+}
+
 /// Returns the model, how far training came, and whether that was to the end.
-pub(crate) fn train(alignment: &Alignment, training: &Training) -> Result<(Joint, Position, bool), TrainError> {
+fn train_joint(alignment: &Alignment, training: &Training) -> Result<(Joint, Position, bool), TrainError> {
     let Training { settings, budget, .. } = training;
     let (mut trainer, mut position) = (Trainer::new(alignment, settings)?, Position::default());
     let mut checkpoint = None;
@@ -122,21 +147,4 @@ fn resume<'a>(trainer: Trainer<'a>, saved: &Blobs) -> Option<(Trainer<'a>, Posit
 fn unusable(checkpoint: &Checkpoint) -> FileError {
     let cause = "this checkpoint does not fit the network; another release may have made it";
     FileError::new(Fault::Mismatch, checkpoint.path().display(), cause, "name another folder")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Lexicon;
-
-    #[test]
-    fn all_pronunciations_of_a_word_are_held_out_together() {
-        let entries = (0..200).flat_map(|word| ["A B", "B A"].map(|phones| (format!("{word:b}"), phones)));
-        let settings = Settings::default();
-        let alignment = Alignment::learn(&Lexicon::new("twice", entries).unwrap(), &settings).unwrap();
-        let (held_out, kept) = hold_out(&alignment, &settings);
-        assert_eq!((held_out.len(), kept.len()), (20, 360));
-        let spelling = |row: usize| alignment.inventory.spelling(alignment.words.row(row));
-        assert!(held_out.iter().all(|rows| kept.iter().all(|&row| spelling(row) != spelling(rows.start))));
-    }
 }

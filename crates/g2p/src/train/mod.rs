@@ -1,0 +1,46 @@
+//! From a lexicon to a model. All that needs Burn is in `best`.
+
+#[cfg(feature = "training")]
+mod best;
+mod summary;
+
+pub use summary::Summary;
+
+use crate::model::Engine;
+use crate::rules::RuleList;
+use crate::{Alignment, Kind, Lexicon, Model, Progress, Settings, Stage, TrainError, Training};
+
+impl Model {
+    /// Learns a model from every entry of `lexicon`. [`Training`] offers more control.
+    pub fn train(lexicon: &Lexicon, settings: &Settings) -> Result<Self, TrainError> {
+        Ok(Training::new(lexicon, settings).run()?.0)
+    }
+}
+
+impl Training<'_> {
+    /// Learns the model. The same entries, in any order, and the same settings give the same one on any number of
+    /// threads, and whether or not the run was resumed.
+    pub fn run(&self) -> Result<(Model, Summary), TrainError> {
+        self.settings.check()?;
+        match self.settings.kind {
+            Kind::Rules => self.rules(),
+            #[cfg(feature = "training")]
+            Kind::Best => best::train(self),
+            #[cfg(not(feature = "training"))]
+            Kind::Best => Err(neural::BackendError::NoTraining.into()),
+        }
+    }
+
+    fn rules(&self) -> Result<(Model, Summary), TrainError> {
+        let Self { settings, budget, .. } = self;
+        let alignment = Alignment::of(self)?;
+        self.report(Progress { stage: Stage::Rules, done: 0, total: 1 });
+        let rules = RuleList::learn(&alignment, &settings.rules, budget);
+        let summary =
+            Summary { rules: Some(rules.len()), finished: !budget.is_spent(), ..Summary::new(Kind::Rules, &alignment) };
+        Ok((
+            Model { spelling: settings.spelling(), inventory: alignment.inventory, engine: Engine::Rules(rules) },
+            summary,
+        ))
+    }
+}

@@ -1,0 +1,46 @@
+//! What training did.
+
+use serde::Serialize;
+
+use crate::{Alignment, Kind, Tuning};
+
+/// What training did.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The kind of model.
+    pub kind: Kind,
+    /// The lexicon's entries, all of which were used.
+    pub entries: usize,
+    /// Distinct letters.
+    pub letters: usize,
+    /// Distinct phones.
+    pub phones: usize,
+    /// The number of rules, for [`Kind::Rules`].
+    pub rules: Option<usize>,
+    /// The number of n-grams, for [`Kind::Best`].
+    pub ngrams: Option<usize>,
+    /// The network's finished epochs, for [`Kind::Best`].
+    pub epochs: Option<usize>,
+    /// The result on held-out words, for [`Kind::Best`] on a lexicon large enough to spare some.
+    pub held_out: Option<Tuning>,
+    /// False if the budget cut training short. The model works all the same.
+    pub finished: bool,
+}
+
+impl Summary {
+    /// What is known once the lexicon is aligned.
+    pub(super) fn new(kind: Kind, alignment: &Alignment) -> Self {
+        Self {
+            kind,
+            entries: alignment.rows.len(),
+            letters: alignment.inventory.letters().len(),
+            phones: alignment.inventory.phones().len(),
+            rules: None,
+            ngrams: None,
+            epochs: None,
+            held_out: None,
+            finished: false,
+        }
+    }
+}
