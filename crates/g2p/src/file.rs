@@ -19,7 +19,7 @@ use crate::rules::{RuleList, StoredRule};
 use crate::settings::{MAX_BEAM, is_layer};
 use crate::spelling::Spelling;
 
-const FORMAT: Format = Format::new("fsmith-g2p", 1);
+const FORMAT: Format = Format::new("fsmith-g2p", 2);
 const NGRAMS: &str = "ngrams";
 
 #[derive(Serialize, Deserialize)]

@@ -1,56 +1,56 @@
 //! A folder that holds the latest state of one job, so that a killed run can go on.
 //!
 //! The whole state is one file, replaced by a rename: whenever the process dies, the folder holds either the earlier
-//! state or the later one. Each save writes everything again.
+//! state or the later one. Each save writes everything again. The file's header says which [`Job`] it belongs to.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use base::stored::Format;
-use base::{Fault, FileError, files};
-use serde::{Deserialize, Serialize};
+use base::{Fault, FileError, files, visible};
+use serde::Serialize;
 
-use crate::{ModelFile, Weights};
+use crate::job::Identity;
+use crate::{Blobs, Job, ModelFile, Weights};
 
-const FORMAT: Format = Format::new("fsmith-checkpoint", 1);
+const FORMAT: Format = Format::new("fsmith-checkpoint", 2);
 const STATE: &str = "checkpoint.safetensors";
 /// One fixed name, so that killed runs do not pile up half-written files.
 const STAGED: &str = "checkpoint.partial";
-
-/// The parts of a saved state, by name.
-pub type Blobs = BTreeMap<String, Vec<u8>>;
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Job {
-    job: BTreeMap<String, String>,
-}
 
 /// An open checkpoint folder. While it lives, no other run can open the folder.
 #[derive(Debug)]
 pub struct Checkpoint {
     folder: PathBuf,
-    job: Job,
+    identity: Identity,
     _lock: Option<File>,
 }
 
 impl Checkpoint {
-    /// Opens or makes the folder, and returns the state saved last, if there is one.
-    ///
-    /// `job` names what the result depends on, as in `[("sample", digest), ("settings", digest)]`. A checkpoint that
-    /// differs in any of these is refused, by that name, and left as it is.
+    /// Opens or makes the folder of `job`, and returns the state saved last, if there is one. The checkpoint of another
+    /// job is refused, with what differs, and left as it is.
+    pub fn of<S: Serialize + Default>(folder: &Path, job: &Job<S>) -> Result<(Self, Option<Blobs>), FileError> {
+        let checkpoint = Self::locked(folder, job.identity())?;
+        let saved = checkpoint.load(|stored, state| job.differences(stored, state))?;
+        Ok((checkpoint, saved))
+    }
+
+    /// As [`of`](Self::of), for a job that is only named strings, as in `[("sample", digest), ("settings", digest)]`.
+    #[doc(hidden)]
     pub fn open(folder: &Path, job: &[(&str, &str)]) -> Result<(Self, Option<Blobs>), FileError> {
+        let checkpoint = Self::locked(folder, Identity::without_settings(job))?;
+        let saved = checkpoint.load(|stored, _| checkpoint.identity.differences(stored))?;
+        Ok((checkpoint, saved))
+    }
+
+    fn locked(folder: &Path, identity: Identity) -> Result<Self, FileError> {
         if folder.exists() && !folder.is_dir() {
             let cause = "this is a file, and a checkpoint is a folder";
             return Err(FileError::new(Fault::Mismatch, folder.display(), cause, "name a folder, old or new"));
         }
         files::create_folder(folder)?;
-        let job = Job { job: job.iter().map(|&(part, value)| (part.to_owned(), value.to_owned())).collect() };
-        let checkpoint = Self { folder: folder.to_owned(), job, _lock: lock(folder)? };
-        let saved = checkpoint.path().exists().then(|| checkpoint.load()).transpose()?;
-        files::check_writable(&checkpoint.path())?;
-        Ok((checkpoint, saved))
+        Ok(Self { folder: folder.to_owned(), identity, _lock: lock(folder)? })
     }
 
     /// Replaces the saved state with `blobs`.
@@ -62,7 +62,7 @@ impl Checkpoint {
         let staged = self.folder.join(STAGED);
         let replace = || {
             let mut file = File::create(&staged)?;
-            file.write_all(&weights.encode(FORMAT, &self.job))?;
+            file.write_all(&weights.encode(FORMAT, &self.identity))?;
             file.sync_all()?;
             fs::rename(&staged, self.path())
         };
@@ -74,19 +74,25 @@ impl Checkpoint {
         self.folder.join(STATE)
     }
 
-    fn load(&self) -> Result<Blobs, FileError> {
-        let bytes = files::read(&self.path())?;
-        let (Job { job: theirs }, file) = ModelFile::decode(FORMAT, self.path().display(), &bytes)?;
-        let ours = &self.job.job;
-        let mut differing: Vec<&str> =
-            ours.iter().filter(|&(part, value)| theirs.get(part) != Some(value)).map(|(part, _)| &**part).collect();
-        differing.extend(theirs.keys().filter(|&part| !ours.contains_key(part)).map(String::as_str));
+    /// The saved state, if there is one and it has no `differences` from this job. Checks that the next can be saved.
+    fn load(&self, differences: impl Fn(&Identity, &Blobs) -> Vec<String>) -> Result<Option<Blobs>, FileError> {
+        let saved = self.path().exists().then(|| self.read()).transpose()?;
+        let differing = saved.as_ref().map(|(stored, state)| differences(stored, state)).unwrap_or_default();
         if !differing.is_empty() {
-            let cause = format!("this checkpoint was made for another run (what differs: {})", differing.join(", "));
-            let remedy = "repeat that run's sample and settings, or name another folder";
+            let differing = differing.join(", ");
+            let cause = format!("this checkpoint was made for another run (what differs: {})", visible(&differing));
+            let remedy = "repeat that run's input and settings, or name another folder";
             return Err(FileError::new(Fault::Mismatch, self.folder.display(), cause, remedy));
         }
-        file.names().into_iter().map(|name| Ok((name.to_owned(), file.array(name)?.1))).collect()
+        files::check_writable(&self.path())?;
+        Ok(saved.map(|(_, state)| state))
+    }
+
+    fn read(&self) -> Result<(Identity, Blobs), FileError> {
+        let bytes = files::read(&self.path())?;
+        let (identity, file) = ModelFile::decode(FORMAT, self.path().display(), &bytes)?;
+        let state = file.names().into_iter().map(|name| Ok((name.to_owned(), file.array(name)?.1)));
+        Ok((identity, state.collect::<Result<_, FileError>>()?))
     }
 }
 

@@ -21,9 +21,11 @@ mod backend;
 mod checkpoint;
 #[cfg(feature = "training")]
 mod device;
+mod job;
 mod model_file;
 pub mod simd;
 
 pub use backend::{Backend, BackendError};
-pub use checkpoint::{Blobs, Checkpoint};
+pub use checkpoint::Checkpoint;
+pub use job::{Blobs, Job};
 pub use model_file::{Element, ModelFile, Weights};

@@ -1,8 +1,12 @@
 //! The one file format for models: a plain safetensors file whose header carries versioned JSON.
 //!
-//! The header's `__metadata__` has the single key `fsmith`. Its value is JSON with `format`, `version`, `sha256`
-//! (over the arrays) and the model's own keys. Any safetensors library can open the file. Burn's records are not
-//! used, since they do not last across its versions.
+//! The header's `__metadata__` has the single key `fsmith`. Its value is JSON with `format`, `version`, `sha256` and
+//! the model's own keys. Any safetensors library can open the file. Burn's records are not used, since they do not last
+//! across its versions.
+//!
+//! `sha256` covers the rest of that JSON, and each array's name, type, shape and bytes. In the files of the first
+//! release it covers only the arrays' names and bytes. A reader accepts either sum whatever the header says, and a sum
+//! of the first kind is never one of the second, so no change to a header can weaken the check.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
@@ -51,10 +55,23 @@ struct Digest {
     sha256: String,
 }
 
-fn digest<'a>(arrays: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> String {
+/// The checksum of a file whose JSON, with an empty `sha256`, is `json`.
+fn digest(json: &str, arrays: &BTreeMap<&str, TensorView>) -> String {
     let mut fingerprint = Fingerprint::default();
-    for (name, bytes) in arrays.into_iter().collect::<BTreeMap<_, _>>() {
-        fingerprint.add(name).add(bytes);
+    // The count of parts is odd here and even in `digest_of_arrays`, which keeps the two apart.
+    fingerprint.add(json);
+    for (name, view) in arrays {
+        let shape: Vec<u8> = view.shape().iter().flat_map(|&side| (side as u64).to_le_bytes()).collect();
+        fingerprint.add(name).add(view.dtype().to_string()).add(shape).add(view.data());
+    }
+    fingerprint.hex()
+}
+
+/// The checksum that the first release wrote.
+fn digest_of_arrays(arrays: &BTreeMap<&str, TensorView>) -> String {
+    let mut fingerprint = Fingerprint::default();
+    for (name, view) in arrays {
+        fingerprint.add(name).add(view.data());
     }
     fingerprint.hex()
 }
@@ -77,12 +94,15 @@ impl Weights {
 
     /// The whole file. `metadata` must serialise as a map. Equal contents give equal bytes.
     pub fn encode<T: Serialize>(&self, format: Format, metadata: &T) -> Vec<u8> {
-        let sha256 = digest(self.arrays.iter().map(|(name, (_, _, bytes))| (name.as_str(), bytes.as_slice())));
-        let json = serde_json::to_string(&format.wrap(&Described { sha256, metadata }))
-            .expect("stored types are maps with string keys");
+        let json = |sha256: String| {
+            serde_json::to_string(&format.wrap(&Described { sha256, metadata }))
+                .expect("stored types are maps with string keys")
+        };
         let views = self.arrays.iter().map(|(name, (dtype, shape, bytes))| {
             (name.as_str(), TensorView::new(*dtype, shape.clone(), bytes).expect("`insert` checked the shape"))
         });
+        let views = views.collect();
+        let json = json(digest(&json(String::new()), &views));
         safetensors::serialize(views, Some(HashMap::from([(KEY.to_owned(), json)])))
             .expect("fsmith's limits keep the header far below the size that safetensors refuses")
     }
@@ -127,8 +147,9 @@ impl<'a> ModelFile<'a> {
         };
         let Digest { sha256 } = format.from_json(&json).map_err(without_line)?;
         let arrays = SafeTensors::deserialize(bytes).map_err(unreadable)?;
-        if sha256 != digest(arrays.iter().map(|(name, view)| (name, view.data()))) {
-            return Err(damaged(&"its weights do not match their checksum"));
+        let views = arrays.iter().collect();
+        if sha256 != digest(&json.content().replacen(&sha256, "", 1), &views) && sha256 != digest_of_arrays(&views) {
+            return Err(damaged(&"its header and weights do not match their checksum"));
         }
         Ok((format.from_json(&json).map_err(without_line)?, Self { name, arrays }))
     }
@@ -208,6 +229,29 @@ mod tests {
         }
         *bytes.last_mut().unwrap() ^= 1;
         assert_eq!(fault(&bytes), Fault::Malformed);
+    }
+
+    #[test]
+    fn no_byte_can_change_unnoticed() {
+        let format = Format::new("fsmith-test", 2);
+        let whole = example(format);
+        for place in 0..whole.len() {
+            // Between them, these turn each digit into others, and version 2 into version 1.
+            for flipped in [1, 2, 3, 4, 0x20] {
+                let mut bytes = whole.clone();
+                bytes[place] ^= flipped;
+                assert!(ModelFile::decode::<Value>(format, "m", &bytes).is_err(), "{place}, {flipped}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_released_file_opens_and_its_weights_are_still_checked() {
+        let format = Format::new("fsmith-network", 2);
+        let mut bytes = include_bytes!("../../../tests/formats/network-v1.safetensors").to_vec();
+        assert_eq!(ModelFile::decode::<Value>(format, "m", &bytes).unwrap().0["kind"], "dfa");
+        *bytes.last_mut().unwrap() ^= 1;
+        assert!(ModelFile::decode::<Value>(format, "m", &bytes).unwrap_err().cause.contains("checksum"));
     }
 
     #[test]

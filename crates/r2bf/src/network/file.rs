@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{InputCentre, NETWORK_NUMBERS, Network, Output, Source, Unit, code_length};
 
-const FORMAT: Format = Format::new("fsmith-network", 1);
+const FORMAT: Format = Format::new("fsmith-network", 2);
 /// In `unit_symbols`, an input point follows. In `unit_sources`, the unit reads all neurons.
 const OTHER: u32 = u32::MAX;
 

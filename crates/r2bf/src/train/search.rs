@@ -13,7 +13,7 @@ use super::cohorts::{Cohorts, Positions};
 use super::learner::{residue, with_grace};
 use crate::{Curves, Distilled, Network, NetworkLearner, Trained, Trainer, distil};
 
-const FORMAT: Format = Format::new("fsmith-network-search", 1);
+const FORMAT: Format = Format::new("fsmith-network-search", 2);
 const BEST: &str = "best";
 
 #[derive(Serialize, Deserialize)]
