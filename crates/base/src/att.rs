@@ -78,6 +78,13 @@ pub fn is_wildcard(field: &str) -> bool {
     matches!(field, "@_IDENTITY_SYMBOL_@" | "@_UNKNOWN_SYMBOL_@")
 }
 
+/// Whether only foma or HFST would have written `field`.
+pub fn is_foma_spelling(field: &str) -> bool {
+    (field.starts_with('@') && is_epsilon(field))
+        || is_wildcard(field)
+        || HFST_SPELLINGS.iter().any(|(spelling, _)| field.contains(spelling))
+}
+
 /// Whether `field` is a flag diacritic of foma and HFST, as in `@P.case.upper@`, which reads no input.
 pub fn is_flag(field: &str) -> bool {
     matches!(field.as_bytes(), [b'@', b'P' | b'N' | b'R' | b'D' | b'C' | b'U' | b'E', b'.', _, .., b'@'])
@@ -140,7 +147,7 @@ mod tests {
         ) {
             let written = field(Some(&original));
             prop_assert!(!written.is_empty() && !written.contains(char::is_whitespace));
-            prop_assert!(!is_epsilon(&written) && !is_wildcard(&written) && !is_flag(&written));
+            prop_assert!(!is_epsilon(&written) && !is_foma_spelling(&written) && !is_flag(&written));
             prop_assert_eq!(name(&written), original.as_str());
         }
     }

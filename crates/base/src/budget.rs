@@ -30,6 +30,12 @@ impl Budget {
         Self { deadline, cancelled: Arc::clone(&self.cancelled) }
     }
 
+    /// This budget, ending when `share` of the time that is left has passed.
+    pub fn share(&self, share: f64) -> Self {
+        let time = self.remaining().and_then(|time| Duration::try_from_secs_f64(time.as_secs_f64() * share).ok());
+        time.map_or(self.clone(), |time| self.capped(time))
+    }
+
     /// Ends this budget and all that share its flag.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);

@@ -27,7 +27,10 @@ pub mod sat;
 mod setting;
 mod split;
 pub mod stored;
+#[doc(hidden)]
+pub mod table;
 mod text;
+mod text_stream;
 mod visible;
 
 pub use alphabet::{Alphabet, AlphabetError, Symbol};
@@ -41,4 +44,6 @@ pub use random::{SeededRng, seeded};
 pub use setting::{choose, spell_settings};
 pub use split::Split;
 pub use text::{Encoding, Text};
+#[doc(hidden)]
+pub use text_stream::TextStream;
 pub use visible::visible;

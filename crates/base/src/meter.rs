@@ -43,7 +43,12 @@ impl Budget {
     }
 }
 
-impl Meter<'_> {
+impl<'a> Meter<'a> {
+    /// The budget that it looks at.
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+
     /// Counts `steps` that are about to be taken, and fails if they had better not be. Once it has failed, it always does.
     #[inline]
     pub fn count(&mut self, steps: usize) -> Result<(), Spent> {
@@ -73,6 +78,18 @@ impl Meter<'_> {
         }
         Ok(())
     }
+
+    /// An unstable sort. A long slice is halved at its median until the pieces are quick to sort.
+    pub fn sort_by_key<T, K: Ord>(&mut self, items: &mut [T], key: &impl Fn(&T) -> K) -> Result<(), Spent> {
+        self.count(4 * items.len())?;
+        if items.len() <= STEPS_BETWEEN_LOOKS {
+            items.sort_unstable_by_key(key);
+            return Ok(());
+        }
+        let (lesser, _, greater) = items.select_nth_unstable_by_key(items.len() / 2, key);
+        self.sort_by_key(lesser, key)?;
+        self.sort_by_key(greater, key)
+    }
 }
 
 #[cfg(test)]
@@ -94,6 +111,15 @@ mod tests {
         });
         assert_eq!(outcome, Err(Spent));
         assert!((100_000..100_000 + STEPS_BETWEEN_LOOKS).contains(&last));
+    }
+
+    #[test]
+    fn a_long_slice_is_sorted_unless_the_budget_is_spent() {
+        let (budget, mut items) = (Budget::unlimited(), Vec::from_iter((0..70_001).map(|n| n * 7919 % 70_001)));
+        assert_eq!(budget.meter().sort_by_key(&mut items, &|&item| -item), Ok(()));
+        assert!(items.iter().copied().eq((0..70_001).rev()));
+        budget.cancel();
+        assert_eq!(budget.meter().sort_by_key(&mut items, &|&item| item), Err(Spent));
     }
 
     #[test]

@@ -2,6 +2,9 @@
 
 use crate::Budget;
 
+/// Freeing this many clauses takes about a tenth of a second.
+const MANY_CLAUSES: usize = 500_000;
+
 struct Callbacks {
     budget: Budget,
     conflicts: u64,
@@ -82,6 +85,17 @@ impl Sat {
     /// Whether the proof used an assumption, after a no.
     pub fn is_in_core(&self, assumed: i32) -> bool {
         self.solver.failed(assumed)
+    }
+}
+
+impl Drop for Sat {
+    /// Once the budget is spent, another thread frees a large formula.
+    fn drop(&mut self) {
+        if self.clauses >= MANY_CLAUSES && self.solver.get_callbacks().is_some_and(|it| it.budget.is_spent()) {
+            let solver = std::mem::take(&mut self.solver);
+            // If no thread can start, the solver is freed here.
+            _ = std::thread::Builder::new().spawn(move || drop(solver));
+        }
     }
 }
 

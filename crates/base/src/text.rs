@@ -7,20 +7,48 @@ use std::str::FromStr;
 
 use crate::{Fault, FileError, LimitError, SettingError, Warning, files};
 
+pub(crate) const STANDARD_INPUT: &str = "standard input";
+
 /// How bytes become text when no byte-order mark says. The default is UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding(&'static encoding_rs::Encoding);
+pub struct Encoding {
+    pub(crate) standard: &'static encoding_rs::Encoding,
+    setting: &'static str,
+}
 
 impl Encoding {
     /// Its name in the WHATWG Encoding Standard.
     pub fn name(self) -> &'static str {
-        self.0.name()
+        self.standard.name()
+    }
+
+    /// The same encoding, for a file that has a setting of its own. Advice then names `setting`, and not `encoding`.
+    pub fn set_by(self, setting: &'static str) -> Self {
+        Self { setting, ..self }
+    }
+
+    /// The error for a file that starts with the bytes `start`, and has a NUL or else a byte that is not allowed.
+    pub(crate) fn refusal(self, name: &str, start: &[u8], is_nul: bool) -> FileError {
+        let marked = encoding_rs::Encoding::for_bom(start).map(|(marked, _)| marked);
+        let (used, setting) = (marked.unwrap_or(self.standard), self.setting);
+        let convert = if name == STANDARD_INPUT { "send it as UTF-8" } else { "save the file as UTF-8" };
+        let remedy = if marked.is_some() {
+            format!("its byte-order mark overrides `{setting}=`, so mend this line, or {convert}")
+        } else if is_nul && used.is_ascii_compatible() {
+            let order = if start.first() == Some(&0) { "be" } else { "le" };
+            format!("it holds a zero byte, so check that it is text; if it is UTF-16, pass `{setting}=utf-16{order}`")
+        } else if used == encoding_rs::UTF_8 {
+            format!("{convert}, or name its encoding, as in `{setting}=latin1`")
+        } else {
+            format!("name the encoding that it has, as in `{setting}=utf-8`")
+        };
+        FileError::new(Fault::Malformed, name, format!("this is not {} text", used.name()), remedy)
     }
 }
 
 impl Default for Encoding {
     fn default() -> Self {
-        Self(encoding_rs::UTF_8)
+        Self { standard: encoding_rs::UTF_8, setting: "encoding" }
     }
 }
 
@@ -31,7 +59,7 @@ impl FromStr for Encoding {
         // Python spells it latin-1; the standard has only latin1.
         let known = encoding_rs::Encoding::for_label(label.to_lowercase().replace("latin-", "latin").as_bytes());
         SettingError::require(known.is_some(), "encoding", label, "a name such as utf-8, latin1 or utf-16le")?;
-        Ok(known.map_or_else(Self::default, Self))
+        Ok(known.map_or_else(Self::default, |standard| Self { standard, ..Self::default() }))
     }
 }
 
@@ -40,6 +68,7 @@ impl FromStr for Encoding {
 pub struct Text {
     name: String,
     content: String,
+    first_line: usize,
 }
 
 impl Text {
@@ -49,14 +78,23 @@ impl Text {
         if content.contains('\r') {
             content = content.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { name: name.to_string(), content }
+        Self { name: name.to_string(), content, first_line: 1 }
+    }
+
+    /// The same text, as a piece of a stream that starts on `first_line`.
+    pub(crate) fn starting_on(self, first_line: usize) -> Self {
+        Self { first_line, ..self }
+    }
+
+    pub(crate) fn first_line(&self) -> usize {
+        self.first_line
     }
 
     /// Reads a whole file, or standard input if `path` is `-`.
     pub fn read(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, FileError> {
         let path = path.as_ref();
         if path == Path::new("-") {
-            return Self::from_reader("standard input", io::stdin(), encoding);
+            return Self::from_reader(STANDARD_INPUT, io::stdin(), encoding);
         }
         Self::decode(path.display(), &files::read(path)?, encoding)
     }
@@ -68,16 +106,15 @@ impl Text {
 
     /// Decodes bytes, refusing any that `encoding` does not allow.
     pub fn decode(name: impl Display, bytes: &[u8], encoding: Encoding) -> Result<Self, FileError> {
-        let (content, used, damaged) = encoding.0.decode(bytes);
+        let (content, _, damaged) = encoding.standard.decode(bytes);
         let text = Self::new(name, content);
         match text.content.find(|character| character == '\0' || (damaged && character == char::REPLACEMENT_CHARACTER))
         {
             None => Ok(text),
-            Some(offset) => Err(text.error(
-                text.line_at(offset),
-                format!("this is not {} text", used.name()),
-                "save the file as UTF-8, or name its encoding, as in `encoding=latin1`",
-            )),
+            Some(offset) => {
+                let is_nul = text.content.contains('\0');
+                Err(encoding.refusal(&text.name, bytes, is_nul).at_line(text.line_at(offset)))
+            }
         }
     }
 
@@ -93,7 +130,7 @@ impl Text {
 
     /// Each line with its number, counted from 1.
     pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
-        (1..).zip(self.content.lines())
+        (self.first_line..).zip(self.content.lines())
     }
 
     /// The lines that hold more than white space, untrimmed.
@@ -103,7 +140,7 @@ impl Text {
 
     /// The number of the line that holds the byte at `offset`. Takes time in proportion to `offset`.
     pub fn line_at(&self, offset: usize) -> usize {
-        1 + self.content.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+        self.first_line + self.content.bytes().take(offset).filter(|&byte| byte == b'\n').count()
     }
 
     /// The error for a malformed line.
