@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use base::Symbol;
 use rustc_hash::FxHashMap;
 
-use crate::{Kind, Machine, MachineError, PrefixTree, StateId, Transitions};
+use crate::{Kind, Machine, MachineError, PrefixTree, Sample, StateId, Transitions};
 
 /// How often a sample uses each arc of a machine, and bears out or disputes each output.
 #[derive(Clone, Debug)]
@@ -26,25 +26,55 @@ impl Evidence {
     pub fn of(machine: &Machine, tree: &PrefixTree) -> Self {
         let transitions = machine.transitions();
         let states = tree.states_in(transitions);
-        let slots = vec![0; machine.outputs().len()];
-        let arc_uses = vec![0; transitions.state_count() * transitions.symbol_count()];
-        let mut evidence = Self { arc_uses, agreeing: slots.clone(), disagreeing: slots, mistakes: 0 };
+        let mut evidence = Self::none(machine);
         for node in 0..tree.node_count() {
             if let Some(from) = states[tree.parent(node)].filter(|_| node != 0) {
                 evidence.arc_uses[transitions.arc_index(from, tree.symbol(node))] += tree.through(node);
             }
             for seen in tree.labels(node) {
-                let slot = tree.output_slot(node, &states);
-                let agrees =
-                    slot.map_or(machine.output_when_lost(), |slot| Some(machine.outputs()[slot])) == Some(seen.label);
-                if let Some(slot) = slot {
-                    let tally = if agrees { &mut evidence.agreeing } else { &mut evidence.disagreeing };
-                    tally[slot] += seen.count as usize;
-                }
-                evidence.mistakes += if agrees { 0 } else { seen.count as usize };
+                evidence.observe(machine, tree.output_slot(node, &states), seen.label, seen.count as usize);
             }
         }
         evidence
+    }
+
+    /// The same from the sample itself, where its tree is not at hand.
+    #[doc(hidden)]
+    pub fn of_sample(machine: &Machine, sample: &Sample) -> Self {
+        let (transitions, is_mealy) = (machine.transitions(), machine.kind() == Kind::Mealy);
+        let mut evidence = Self::none(machine);
+        for example in sample.examples().filter(|example| example.is_labelled()) {
+            let mut state = Some(machine.start());
+            for (step, &symbol) in example.input().iter().enumerate() {
+                let arc = state.map(|from| transitions.arc_index(from, symbol));
+                arc.into_iter().for_each(|arc| evidence.arc_uses[arc] += 1);
+                state = state.and_then(|from| transitions.next(from, symbol));
+                if is_mealy {
+                    evidence.observe(machine, state.and(arc), example.outputs()[step], 1);
+                }
+            }
+            if !is_mealy {
+                evidence.observe(machine, state.map(StateId::index), example.outputs()[0], 1);
+            }
+        }
+        evidence
+    }
+
+    fn none(machine: &Machine) -> Self {
+        let slots = vec![0; machine.outputs().len()];
+        let arc_uses = vec![0; machine.state_count() * machine.transitions().symbol_count()];
+        Self { arc_uses, agreeing: slots.clone(), disagreeing: slots, mistakes: 0 }
+    }
+
+    /// `slot` is the place among the machine's outputs, or None past a missing arc.
+    #[inline]
+    fn observe(&mut self, machine: &Machine, slot: Option<usize>, label: Symbol, count: usize) {
+        let agrees = slot.map_or(machine.output_when_lost(), |slot| Some(machine.outputs()[slot])) == Some(label);
+        if let Some(slot) = slot {
+            let tally = if agrees { &mut self.agreeing } else { &mut self.disagreeing };
+            tally[slot] += count;
+        }
+        self.mistakes += if agrees { 0 } else { count };
     }
 }
 
@@ -94,4 +124,18 @@ fn winners<R: Ord + Copy>(slots: usize, votes: impl Iterator<Item = ((usize, Sym
         best[slot] = best[slot].max(Some((rank, Reverse(label))));
     }
     best.into_iter().map(|winner| winner.map(|(_, Reverse(label))| label)).collect()
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::generate::tests::cases(64))]
+
+    #[test]
+    fn the_tree_and_the_sample_give_the_same_evidence((machine, other) in crate::generate::tests::machine_pairs()) {
+        let words = crate::generate::random_words(2, 0..=6, base::seeded(0, &[])).take(40);
+        let sample = crate::generate::labelled(&other, words, 0.1, &mut base::seeded(1, &[])).unwrap();
+        let both = [Evidence::of(&machine, &PrefixTree::new(&sample)), Evidence::of_sample(&machine, &sample)];
+        let [by_tree, by_sample] = both.map(|it| (it.arc_uses, it.agreeing, it.disagreeing, it.mistakes));
+        proptest::prop_assert_eq!(by_tree, by_sample);
+    }
 }

@@ -1,4 +1,6 @@
 //! The bits that describe the arcs and outputs of a machine which a sample uses.
+//!
+//! The codes are Dirichlet-multinomial (Krichevsky and Trofimov, 1981), and the time is linear in the arcs.
 
 use rustc_hash::FxHashMap;
 
@@ -11,15 +13,15 @@ const LEAST_SINK_ARCS: usize = 3;
 
 /// An adaptive code: a choice gets cheaper each time that it is made in the same context.
 #[derive(Default)]
-struct Urn {
-    choices: FxHashMap<(usize, usize), f64>,
-    draws: FxHashMap<usize, f64>,
+struct AdaptiveCode {
+    counts: FxHashMap<(usize, usize), f64>,
+    totals: FxHashMap<usize, f64>,
 }
 
-impl Urn {
-    /// The probability of `choice`, out of `options` that each start with the weight `prior`. Records the draw.
-    fn draw(&mut self, context: usize, choice: usize, options: usize, prior: f64) -> f64 {
-        let (same, all) = (self.choices.entry((context, choice)).or_default(), self.draws.entry(context).or_default());
+impl AdaptiveCode {
+    /// The probability of `choice`, out of `options` that each start with the weight `prior`. Counts it.
+    fn encode(&mut self, context: usize, choice: usize, options: usize, prior: f64) -> f64 {
+        let (same, all) = (self.counts.entry((context, choice)).or_default(), self.totals.entry(context).or_default());
         let probability = (*same + prior) / (*all + prior * options as f64);
         *same += 1.0;
         *all += 1.0;
@@ -34,8 +36,9 @@ impl Urn {
 /// adaptive for each symbol, which suits symbols that reset.
 pub fn arc_bits(machine: &Machine, evidence: &Evidence) -> f64 {
     let transitions = machine.transitions();
-    let (mut roles, mut overall, mut by_symbol) = (Urn::default(), Urn::default(), Urn::default());
-    let (mut sinks, mut role_bits, mut target_bits) = (Urn::default(), 0.0, [0.0; 3]);
+    let (mut roles, mut overall, mut by_symbol) =
+        (AdaptiveCode::default(), AdaptiveCode::default(), AdaptiveCode::default());
+    let (mut sinks, mut role_bits, mut target_bits) = (AdaptiveCode::default(), 0.0, [0.0; 3]);
     let mut known = vec![false; machine.state_count()];
     known[machine.start().index()] = true;
     let mut order = vec![machine.start()];
@@ -46,7 +49,7 @@ pub fn arc_bits(machine: &Machine, evidence: &Evidence) -> f64 {
         // With fewer arcs, saying so would cost as much as listing them.
         if used().count() >= LEAST_SINK_ARCS {
             let is_sink = used().all(|on| transitions.next(from, on) == Some(from));
-            role_bits -= sinks.draw(0, usize::from(is_sink), 2, 1.0).log2();
+            role_bits -= sinks.encode(0, usize::from(is_sink), 2, 1.0).log2();
             if is_sink {
                 continue;
             }
@@ -55,30 +58,30 @@ pub fn arc_bits(machine: &Machine, evidence: &Evidence) -> f64 {
             let to = transitions.next(from, symbol);
             let new = to.filter(|to| !std::mem::replace(&mut known[to.index()], true));
             let role = if new.is_some() { 0 } else { 1 + usize::from(to == Some(from)) };
-            role_bits -= roles.draw(0, role, 3, 1.0).log2();
+            role_bits -= roles.encode(0, role, 3, 1.0).log2();
             order.extend(new);
             if role == 1 {
                 let (target, options) = (to.map_or(usize::MAX, |to| to.index()), order.len().max(2) - 1);
                 target_bits[0] += (options as f64).log2();
-                target_bits[1] -= overall.draw(0, target, options, 0.5).log2().min(0.0);
-                target_bits[2] -= by_symbol.draw(symbol.index(), target, options, 0.25).log2().min(0.0);
+                target_bits[1] -= overall.encode(0, target, options, 0.5).log2().min(0.0);
+                target_bits[2] -= by_symbol.encode(symbol.index(), target, options, 0.25).log2().min(0.0);
             }
         }
     }
     role_bits + target_bits.into_iter().fold(f64::INFINITY, f64::min)
 }
 
-/// Lists the outputs that the sample bears on. A Mealy machine's outputs depend much on the input, so each has its urn.
+/// Lists the outputs that the sample bears on. A Mealy machine's outputs depend much on the input, so each is a context.
 pub fn output_bits(machine: &Machine, evidence: &Evidence) -> f64 {
     let options = machine.signature().outputs().len();
     let (contexts, prior) = match machine.kind() {
         Kind::Mealy => (machine.transitions().symbol_count(), 2.0 / options as f64),
         _ => (1, 1.0),
     };
-    let mut urn = Urn::default();
+    let mut code = AdaptiveCode::default();
     let observed =
         (0..machine.outputs().len()).filter(|&slot| evidence.agreeing[slot] + evidence.disagreeing[slot] > 0);
-    observed.map(|slot| -urn.draw(slot % contexts, machine.outputs()[slot].index(), options, prior).log2()).sum()
+    observed.map(|slot| -code.encode(slot % contexts, machine.outputs()[slot].index(), options, prior).log2()).sum()
 }
 
 /// Lists what the machine overrules of `hint`, and what it adds. None if the two are too large to match.

@@ -87,6 +87,12 @@ pub struct Evaluation {
 impl Evaluation {
     /// Runs `predictor` on every labelled example. Symbols are matched by name.
     pub fn of(predictor: &(impl Predictor + ?Sized), sample: &Sample) -> Self {
+        Self::until(predictor, sample, || false)
+    }
+
+    /// The same, on the examples up to the one after which `stop` says so.
+    #[doc(hidden)]
+    pub fn until(predictor: &(impl Predictor + ?Sized), sample: &Sample, mut stop: impl FnMut() -> bool) -> Self {
         let inputs = sample.signature().inputs().translation_to(predictor.signature().inputs());
         let outputs = sample.signature().outputs().translation_to(predictor.signature().outputs());
         let mut record = Self::default();
@@ -104,6 +110,9 @@ impl Evaluation {
             }
             record.examples += 1;
             record.examples_right += usize::from(record.mistakes.len() == earlier);
+            if stop() {
+                break;
+            }
         }
         record.mistakes.sort_by_key(|mistake| mistake.line);
         record

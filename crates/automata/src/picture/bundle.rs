@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use base::Symbol;
+use base::{Symbol, visible};
 use unicode_width::UnicodeWidthStr;
 
 use crate::{Kind, Machine, StateId};
@@ -15,13 +15,16 @@ pub struct Bundle {
     pub inputs: Vec<Symbol>,
 }
 
-/// All bundles, by source and then by target.
-pub fn bundles(machine: &Machine) -> Vec<Bundle> {
-    let mut inputs: BTreeMap<_, Vec<Symbol>> = BTreeMap::new();
-    for (from, input, to) in machine.transitions().arcs() {
-        inputs.entry((from, to, machine.is_guess(from, input))).or_default().push(input);
-    }
-    inputs.into_iter().map(|((from, to, is_guess), inputs)| Bundle { from, to, is_guess, inputs }).collect()
+/// All bundles, by source and then by target. Only one state's are in memory at a time.
+pub fn bundles(machine: &Machine) -> impl Iterator<Item = Bundle> {
+    machine.transitions().states().flat_map(|from| {
+        let mut inputs: BTreeMap<_, Vec<Symbol>> = BTreeMap::new();
+        for (input, to) in machine.transitions().symbols().filter_map(|input| Some((input, machine.next(from, input)?)))
+        {
+            inputs.entry((to, machine.is_guess(from, input))).or_default().push(input);
+        }
+        inputs.into_iter().map(move |((to, is_guess), inputs)| Bundle { from, to, is_guess, inputs })
+    })
 }
 
 /// A line of a label. Its two parts have their own colours.
@@ -84,8 +87,7 @@ fn filled<'a>(pieces: impl Iterator<Item = &'a str>, width: usize) -> Vec<String
 
 /// A name as it is, or in quotes if it could not be seen or would be taken for a list.
 pub fn legible(name: &str) -> String {
-    let is_unprintable = |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
     let is_unclear =
-        name.is_empty() || name.trim() != name || name == "," || name.contains(", ") || name.contains(is_unprintable);
-    if is_unclear { format!("{name:?}") } else { name.to_owned() }
+        name.is_empty() || name.trim() != name || name == "," || name.contains(", ") || name.contains(['\t', '\n']);
+    if is_unclear { format!("{name:?}") } else { visible(name).into_owned() }
 }

@@ -1,4 +1,6 @@
-//! Putting states, labels and the bends of arrows into columns.
+//! Putting states, labels and the bends of arrows into columns: the layering step of Sugiyama's method.
+//!
+//! Ranks are longest paths in an order that breaks the cycles. Time is in proportion to states times arrows.
 
 use std::cmp::Reverse;
 

@@ -1,4 +1,7 @@
 //! Ordering each column so that few arrows cross: barycentre sweeps and swaps of neighbours, from several shuffles.
+//!
+//! The sweeps are Sugiyama's, and the swaps those of Gansner, Koutsofios, North and Vo (1993). The fewest crossings are
+//! NP-hard to find, so the work is fixed: a sweep is at worst quadratic in the arrows between two columns.
 
 use base::seeded;
 use rand::seq::SliceRandom;

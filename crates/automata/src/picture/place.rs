@@ -1,4 +1,7 @@
 //! Coordinates: heights that keep arrows straight, and gaps between columns wide enough for the steep ones.
+//!
+//! Each column in turn moves as near to its neighbours as its order allows, which is isotonic regression (Ayer and
+//! others, 1955). A sweep is linear in the cells and their joins, and the number of sweeps is fixed.
 
 use super::grid::{Cell, Grid, Role};
 

@@ -15,7 +15,7 @@ use super::grid::{Extent, Grid};
 use super::{order, place};
 use crate::{ACCEPT, Kind, Machine, StateId};
 
-const REMEDY: &str = "minimise the machine, or write .dot and draw that with Graphviz's sfdp";
+const REMEDY: &str = "write .dot, and draw that with Graphviz's sfdp";
 const STATES: Limit = Limit::new(500, "states in a picture", REMEDY);
 const ARROWS: Limit = Limit::new(3000, "arrows in a picture", REMEDY);
 
@@ -37,9 +37,11 @@ const GUESS: &str = "#b4691b";
 const FILLS: [&str; 8] = ["#eef1f6", "#cfeedd", "#fde5c4", "#d5e5fb", "#f9d9e2", "#e6dcf7", "#f5f1bd", "#cbeef1"];
 
 /// `text` as the content of an XML or HTML element, or of a quoted attribute.
+///
+/// XML cannot hold control characters, so they are written out, as in `\u{1b}`.
 pub fn escape_markup(text: &str) -> String {
     let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
-    entities.iter().fold(text.to_owned(), |text, (character, entity)| text.replace(character, entity))
+    entities.iter().fold(base::visible(text).into_owned(), |text, (character, entity)| text.replace(character, entity))
 }
 
 /// Lines of text, as many and as long as a picture has room for.
@@ -117,7 +119,7 @@ impl Label {
 
 pub fn to_svg(machine: &Machine) -> Result<String, LimitError> {
     STATES.check(machine.state_count())?;
-    let bundles = bundles(machine);
+    let bundles: Vec<Bundle> = bundles(machine).take(ARROWS.most() + 1).collect();
     ARROWS.check(bundles.len())?;
     let names: Vec<Label> = machine.transitions().states().map(|state| Label::of_state(machine, state)).collect();
     let labels: Vec<Label> = bundles.iter().map(|bundle| Label::of_bundle(machine, bundle)).collect();

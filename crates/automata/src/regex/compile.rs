@@ -1,4 +1,7 @@
 //! From a regular expression to a DFA. `regex-automata` makes one over bytes, which is then walked by characters.
+//!
+//! That is Thompson's construction (1968) and then the subset construction, whose states can be exponential in the
+//! pattern's length, so each stage has a limit on its memory. The walk is linear in states times symbols.
 
 use std::collections::BTreeSet;
 

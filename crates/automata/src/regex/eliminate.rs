@@ -1,17 +1,19 @@
 //! From a DFA to a regular expression, by removing one state after another (Brzozowski and McCluskey, 1963).
 //!
 //! The order decides the length. Each step removes the state that adds least (Delgado and Morais, 2004), and small
-//! machines also get seeded variations of that order. The result can still be exponentially longer than the DFA.
+//! machines also get seeded variations of that order. An order takes a cubic number of joins at worst, and the
+//! result can still be exponentially longer than the DFA.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use base::limits::Limit;
 use base::{LimitError, SeededRng, Split, seeded};
 use rand::RngExt;
 
-use super::expression::Expression;
+use super::expression::{CODED, Expression};
 use crate::picture::bundles;
-use crate::{ACCEPT, Machine, spelling};
+use crate::{ACCEPT, Machine, StateId, spelling};
 
 const REMEDY: &str = "write the machine in another form, such as .dot";
 const STATES: Limit = Limit::new(1000, "states in a machine that is written as a regular expression", REMEDY);
@@ -31,7 +33,7 @@ struct Graph {
 /// A line that matches the whole of each accepted string. Symbols of several characters stand between single spaces.
 pub fn to_regex(machine: &Machine) -> Result<String, LimitError> {
     STATES.check(machine.transitions().reachable().len())?;
-    let graph = Graph::of(machine);
+    let graph = Graph::of(machine)?;
     let mut best = graph.clone().collapse(None);
     let variations = if graph.leaving.len() <= 40 { 64 } else { 0 };
     for variation in 0..variations {
@@ -43,45 +45,62 @@ pub fn to_regex(machine: &Machine) -> Result<String, LimitError> {
     Ok(best?.map_or_else(|| format!("{NOTHING}\n"), |expression| format!("^{expression}$\n")))
 }
 
+/// Why grep will not read the expression for `machine` as Python does, if it will not.
+pub fn note(machine: &Machine) -> Option<String> {
+    let spellings = spellings(machine);
+    let symbol = spellings.iter().find(|spelling| spelling.contains(CODED))?;
+    Some(format!("the symbol {symbol:?} is written with a code such as \\x0a, which Python reads and grep does not"))
+}
+
+/// Each input as it stands in a string.
+fn spellings(machine: &Machine) -> Vec<Rc<str>> {
+    let names = machine.signature().inputs().names();
+    let split = Split::suiting(names);
+    names.iter().map(|name| spelling::join(split, [name.as_str()]).into()).collect()
+}
+
+/// For each state that `numbers` holds, whether some string leads from it to acceptance.
+fn can_accept(machine: &Machine, numbers: &BTreeMap<StateId, usize>) -> Vec<bool> {
+    let mut sources = vec![BTreeSet::new(); numbers.len()];
+    for (from, _, to) in machine.transitions().arcs().filter(|(from, ..)| numbers.contains_key(from)) {
+        sources[numbers[&to]].insert(numbers[&from]);
+    }
+    let accepting = numbers.iter().filter(|(state, _)| machine.state_output(**state) == Some(ACCEPT));
+    let (mut marks, mut pending) = (vec![false; numbers.len()], Vec::from_iter(accepting.map(|(_, &number)| number)));
+    while let Some(state) = pending.pop() {
+        if !std::mem::replace(&mut marks[state], true) {
+            pending.extend(&sources[state]);
+        }
+    }
+    marks
+}
+
 impl Graph {
-    fn of(machine: &Machine) -> Self {
+    fn of(machine: &Machine) -> Result<Self, LimitError> {
         let (inputs, reachable) = (machine.signature().inputs(), machine.transitions().reachable());
         let numbers: BTreeMap<_, _> = reachable.iter().copied().zip(0..).collect();
         let (source, sink) = (reachable.len(), reachable.len() + 1);
         let mut graph =
             Self { leaving: vec![BTreeMap::new(); sink + 1], entering: vec![BTreeSet::new(); sink + 1], size: 0 };
-        let split = Split::suiting(inputs.names());
-        for bundle in bundles(machine).iter().filter(|bundle| numbers.contains_key(&bundle.from)) {
-            let spellings = bundle.inputs.iter().map(|&input| spelling::join(split, [inputs.name(input)]).into());
-            graph.add(
-                numbers[&bundle.from],
-                numbers[&bundle.to],
-                Expression::symbols(spellings.collect(), split == Split::Words),
-            );
+        let (spellings, is_spaced) = (spellings(machine), Split::suiting(inputs.names()) == Split::Words);
+        let can_accept = can_accept(machine, &numbers);
+        for bundle in bundles(machine).filter(|bundle| numbers.contains_key(&bundle.from)) {
+            let (from, to) = (numbers[&bundle.from], numbers[&bundle.to]);
+            if can_accept[to] {
+                let symbols = bundle.inputs.iter().map(|input| spellings[input.index()].clone());
+                graph.add(from, to, Expression::symbols(symbols.collect(), is_spaced));
+                LENGTH.check(graph.size)?;
+            }
         }
-        graph.add(source, 0, Expression::empty());
+        if can_accept[0] {
+            graph.add(source, 0, Expression::empty());
+        }
         for (number, _) in
             reachable.iter().enumerate().filter(|(_, state)| machine.state_output(**state) == Some(ACCEPT))
         {
             graph.add(number, sink, Expression::empty());
         }
-        graph.drop_dead_ends();
-        graph
-    }
-
-    fn drop_dead_ends(&mut self) {
-        let sink = self.leaving.len() - 1;
-        let (mut is_useful, mut pending) = (vec![false; sink + 1], vec![sink]);
-        while let Some(state) = pending.pop() {
-            if !std::mem::replace(&mut is_useful[state], true) {
-                pending.extend(&self.entering[state]);
-            }
-        }
-        for state in (0..sink).filter(|&state| !is_useful[state]) {
-            for from in self.entering[state].clone() {
-                self.take(from, state);
-            }
-        }
+        Ok(graph)
     }
 
     fn add(&mut self, from: usize, to: usize, expression: Expression) {

@@ -1,7 +1,12 @@
 //! Regular expressions that simplify themselves as they are built, in the syntax that most engines share.
+//!
+//! The rules are identities of Kleene algebra, applied only at the top, so a join looks at few parts and shares the rest.
 
 use std::fmt::{self, Display, Formatter, Write};
 use std::rc::Rc;
+
+/// The characters that a line of a text file cannot hold.
+pub const CODED: [char; 3] = ['\0', '\n', '\r'];
 
 /// A shared expression. The size comes first, so that most comparisons end there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -150,7 +155,7 @@ impl Expression {
     /// Whether a repeat may follow it with no brackets.
     fn is_atom(&self) -> bool {
         match self.form() {
-            Form::Symbols(names) => names.len() > 1 || is_one_unit(&names[0]),
+            Form::Symbols(names) => names.len() > 1 || is_one_byte(&names[0]),
             Form::Boundary | Form::Choice(_) => true,
             Form::Sequence(_) | Form::Repeat { .. } => false,
         }
@@ -183,18 +188,19 @@ impl Display for Expression {
     }
 }
 
-/// Whether a name is one character even to an engine that works in UTF-16.
-fn is_one_unit(name: &str) -> bool {
-    name.encode_utf16().count() == 1
+/// Whether a name is one character even to an engine that works in bytes, as grep does in the C locale.
+fn is_one_byte(name: &str) -> bool {
+    name.len() == 1
 }
 
-/// Only letters and digits go in a class, since engines disagree on how to escape the rest there.
+/// Only ASCII letters and digits go in a class, since engines disagree on how to escape the rest there. Only digits
+/// make a range, since grep orders letters by the locale: in `en_US`, `[a-z]` matches `é`.
 fn symbols_text(names: &[Rc<str>]) -> String {
-    let is_plain = |name: &&Rc<str>| is_one_unit(name) && name.chars().all(char::is_alphanumeric);
+    let is_plain = |name: &&Rc<str>| is_one_byte(name) && name.chars().all(char::is_alphanumeric);
     let (plain, others): (Vec<_>, Vec<_>) = names.iter().partition(is_plain);
     let plain: Vec<char> = plain.iter().flat_map(|name| name.chars()).collect();
     let run_text = |run: &[char]| match run {
-        [first, _, _, .., last] => format!("{first}-{last}"),
+        [first @ '0'..='9', _, _, .., last] => format!("{first}-{last}"),
         _ => run.iter().collect(),
     };
     let runs: String = plain.chunk_by(|&first, &second| first as u32 + 1 == second as u32).map(run_text).collect();
@@ -203,10 +209,11 @@ fn symbols_text(names: &[Rc<str>]) -> String {
     if options.len() > 1 { format!("({})", options.join("|")) } else { options.concat() }
 }
 
+/// grep knows no codes, so a tab and its like stand as they are.
 fn escaped(name: &str) -> String {
     let piece = |character: char| match character {
         '\\' | '.' | '+' | '*' | '?' | '(' | ')' | '|' | '[' | ']' | '{' | '}' | '^' | '$' => format!("\\{character}"),
-        _ if character.is_control() => format!("\\x{:02x}", character as u32),
+        _ if CODED.contains(&character) => format!("\\x{:02x}", character as u32),
         _ => character.to_string(),
     };
     name.chars().map(piece).collect()

@@ -5,7 +5,7 @@ mod eliminate;
 mod expression;
 
 pub use self::compile::{RegexError, from_regex};
-pub(crate) use self::eliminate::to_regex;
+pub(crate) use self::eliminate::{note, to_regex};
 
 #[cfg(test)]
 mod tests {
@@ -32,6 +32,16 @@ mod tests {
         }
 
         #[test]
+        fn bytes_match_as_characters_do(machine in dfas(&["\t", "a", "à", "á", "語"])) {
+            // In the C locale, grep takes each byte for a character.
+            let as_bytes = |text: &str| text.bytes().map(char::from).collect::<String>();
+            let regex = Regex::new(&as_bytes(to_regex(&machine).unwrap().trim_end())).unwrap();
+            for word in all_words(5, 0..=3) {
+                prop_assert_eq!(regex.is_match(&as_bytes(&machine.signature().spell(&word))), machine.accepts(&word));
+            }
+        }
+
+        #[test]
         fn words_match_as_they_are_spelled(machine in dfas(&[".*", "a", "a b", "aa"])) {
             let pattern = to_regex(&machine).unwrap();
             let back = from_regex(pattern.trim_end(), Some(machine.signature().inputs())).unwrap();
@@ -48,9 +58,22 @@ mod tests {
         for (number, expected) in [(1, "^1*$\n"), (2, "^(10)*$\n")] {
             assert_eq!(to_regex(&tomita::language(number).unwrap()).unwrap(), expected);
         }
-        for pattern in ["^a+b?$", "^[a-e]x$", "^$"] {
+        for pattern in ["^a+b?$", "^[abcde]x$", "^[0-7]$", "^$"] {
             assert_eq!(to_regex(&from_regex(pattern, None).unwrap()).unwrap().trim_end(), pattern);
         }
+    }
+
+    #[test]
+    fn only_what_every_locale_reads_alike_is_written() {
+        for (pattern, expected) in
+            [("[à-ä\t]", "^(\t|à|á|â|ã|ä)$\n"), ("é+a+", "^(é)+a+$\n"), ("[]^-]", "^(-|\\]|\\^)$\n")]
+        {
+            let machine = from_regex(pattern, None).unwrap();
+            assert_eq!((to_regex(&machine).unwrap().as_str(), note(&machine)), (expected, None));
+        }
+        let machine = from_regex("a\n", None).unwrap();
+        assert_eq!(to_regex(&machine).unwrap(), "^a\\x0a$\n");
+        assert!(note(&machine).unwrap().contains("grep does not"));
     }
 
     #[test]

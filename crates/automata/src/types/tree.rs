@@ -6,9 +6,12 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use base::Symbol;
+use base::{Budget, Symbol};
 
 use crate::{Kind, Sample, Signature, StateId, Transitions};
+
+/// The steps of building between two looks at the budget.
+const STEPS_BETWEEN_LOOKS: usize = 1 << 16;
 
 /// One output, and how often it was seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +40,12 @@ pub struct PrefixTree {
 impl PrefixTree {
     /// The tree of the labelled examples in `sample`.
     pub fn new(sample: &Sample) -> Self {
+        Self::within(sample, &Budget::unlimited()).expect("nothing can cancel this budget")
+    }
+
+    /// The same, unless the budget is spent first.
+    #[doc(hidden)]
+    pub fn within(sample: &Sample, budget: &Budget) -> Option<Self> {
         let labelled = (0..sample.len()).filter(|&number| sample.example(number).is_labelled());
         // Each entry is an example with its next symbol. Those of one node lie together.
         let mut entries: Vec<(Option<Symbol>, u32)> = labelled.map(|number| (None, number as u32)).collect();
@@ -51,11 +60,16 @@ impl PrefixTree {
             depth: 0,
         };
         let mut waiting = VecDeque::from([(0u32, 0u32)]);
-        let mut seen = Vec::new();
+        let (mut seen, mut steps) = (Vec::new(), 0);
         while let Some((first, depth)) = waiting.pop_front() {
             let node = tree.label_bounds.len() - 1;
             tree.depth = depth as usize;
             let group = &mut entries[first as usize..][..tree.through[node] as usize];
+            steps += group.len();
+            if steps >= STEPS_BETWEEN_LOOKS && budget.is_spent() {
+                return None;
+            }
+            steps %= STEPS_BETWEEN_LOOKS;
             for (next, number) in group.iter_mut() {
                 let example = sample.example(*number as usize);
                 *next = example.input().get(tree.depth).copied();
@@ -75,7 +89,7 @@ impl PrefixTree {
             }
             tree.child_bounds.push(tree.parents.len() as u32);
         }
-        tree
+        Some(tree)
     }
 
     fn end_labels(&mut self, seen: &mut Vec<Symbol>) {

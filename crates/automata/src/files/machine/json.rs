@@ -12,7 +12,7 @@ const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct Stored<States = Vec<State>> {
     #[serde(rename = "format", default, skip_serializing)]
     _format: IgnoredAny,
     #[serde(rename = "version", default, skip_serializing)]
@@ -24,7 +24,7 @@ struct Stored {
     #[serde(default)]
     outputs: Alphabet,
     start: u32,
-    states: Vec<State>,
+    states: States,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,6 +118,15 @@ impl Stored {
     }
 }
 
+/// Serialises one state at a time, since a list of them all is many times the size of the machine.
+struct StatesOf<'a>(&'a Machine);
+
+impl Serialize for StatesOf<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.transitions().states().map(|state| State::of(self.0, state)))
+    }
+}
+
 impl Serialize for Machine {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let signature = self.signature();
@@ -129,7 +138,7 @@ impl Serialize for Machine {
             inputs: signature.inputs().clone(),
             outputs: signature.outputs().clone(),
             start: self.start().index() as u32,
-            states: self.transitions().states().map(|state| State::of(self, state)).collect(),
+            states: StatesOf(self),
         };
         stored.serialize(serializer)
     }
@@ -137,7 +146,7 @@ impl Serialize for Machine {
 
 impl<'de> Deserialize<'de> for Machine {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)?.into_machine().map_err(D::Error::custom)
+        <Stored>::deserialize(deserializer)?.into_machine().map_err(D::Error::custom)
     }
 }
 

@@ -54,6 +54,7 @@ pub fn note(chart: &str) -> Option<String> {
 
 /// Mermaid reads HTML, Markdown, icons and formulas in a label, so all that could start one becomes a character code.
 fn escaped(text: &str) -> String {
+    let text = &*base::visible(text);
     if text.trim().is_empty() {
         return "#32;".to_owned();
     }

@@ -11,10 +11,18 @@ mod tests;
 
 use std::path::Path;
 
+use base::limits::{FILE_BYTES, Limit};
 use base::{Fault, FileError, Text, Warning, files};
 
 pub use self::table::machine_table;
 use crate::{ExportError, Kind, Machine};
+
+/// A file's text is put together in memory.
+const WRITTEN_BYTES: Limit = Limit::new(
+    1 << 30,
+    "bytes in a machine's file",
+    "write .att if most arcs are missing and otherwise .json, or shorten the symbols",
+);
 
 /// The forms in which a machine is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,14 +114,38 @@ fn other_kind(text: &Text, found: Kind, asked: Kind) -> FileError {
 /// The text of a file that holds `machine`.
 pub fn write_machine(machine: &Machine, format: MachineFormat) -> Result<String, ExportError> {
     format.check_kind(machine.kind())?;
+    WRITTEN_BYTES.check(least_bytes(machine, format))?;
     match format {
         MachineFormat::Json => Ok(json::write(machine)),
-        MachineFormat::Dot => dot::write(machine),
+        MachineFormat::Dot => Ok(dot::write(machine)),
         MachineFormat::Att => Ok(att::write(machine)),
         MachineFormat::Svg => Ok(crate::picture::to_svg(machine)?),
         MachineFormat::Mermaid => Ok(mermaid::write(machine)),
         MachineFormat::Regex => Ok(crate::regex::to_regex(machine)?),
     }
+}
+
+/// About how long the text must be. Most forms spell out each arc's symbols, and JSON has a `null` for each missing arc.
+fn least_bytes(machine: &Machine, format: MachineFormat) -> usize {
+    let (inputs, outputs) = (machine.signature().inputs(), machine.signature().outputs());
+    let is_mealy = machine.kind() == Kind::Mealy;
+    let length = |output: Option<_>| output.map_or(0, |output| outputs.name(output).len());
+    let (null, around_arc) = match format {
+        MachineFormat::Regex => return 0,
+        MachineFormat::Json => ("null,".len() * (1 + usize::from(is_mealy)), "0,".len()),
+        MachineFormat::Dot => (0, "s0 -> s0 [label=\"\"];\n".len()),
+        MachineFormat::Att => (0, "0\t0\t\t\n".len()),
+        MachineFormat::Svg | MachineFormat::Mermaid => (0, ", ".len()),
+    };
+    let mut missing = machine.state_count() * inputs.len();
+    let mut bytes: usize = machine.transitions().states().map(|state| length(machine.state_output(state))).sum();
+    for (from, input, _) in machine.transitions().arcs() {
+        let is_spelled = format != MachineFormat::Json || machine.is_guess(from, input);
+        bytes += around_arc + if is_spelled { inputs.name(input).len() } else { 0 };
+        bytes += length(machine.arc_output(from, input).filter(|_| is_mealy));
+        missing -= 1;
+    }
+    bytes + missing * null
 }
 
 /// Writes `machine` in the form that the extension of `path` stands for.
@@ -130,7 +162,14 @@ pub fn save_machine_noting(machine: &Machine, path: &Path) -> Result<Vec<Warning
     let content = write_machine(machine, format).map_err(|error| error.in_file(path))?;
     let note = match format {
         MachineFormat::Mermaid => mermaid::note(&content),
-        _ => None,
+        MachineFormat::Regex => crate::regex::note(machine),
+        MachineFormat::Svg => None,
+        _ => (content.len() > FILE_BYTES.most()).then(|| {
+            format!(
+                "fsmith cannot read this back, as it has more than {} bytes; keep another form too",
+                FILE_BYTES.most()
+            )
+        }),
     };
     if format == MachineFormat::Att {
         let [inputs, outputs] = att::symbol_tables(machine);

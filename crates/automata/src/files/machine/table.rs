@@ -1,23 +1,33 @@
-//! A machine as a table for the terminal.
+//! A machine as a table for the terminal. Its size is bounded, however large the machine is.
 
+use base::{Symbol, visible};
 use unicode_width::UnicodeWidthStr;
 
 use crate::{ACCEPT, Kind, Machine, StateId, as_word};
 
 /// A table any wider has a row for each arc, and not for each state.
 const WIDEST: usize = 110;
+const MOST_ROWS: usize = 1000;
+/// In characters. Every row is padded to the longest name of each column.
+const LONGEST_NAME: usize = 200;
 
 /// The machine as aligned text, with a key below it. `>` marks the start, `?` a guessed arc and `-` a missing one.
+///
+/// The table stops after 1,000 rows, and a name after 200 characters. A last line then says how to get the rest.
 ///
 /// ```
 /// let table = automata::machine_table(&automata::tomita::language(1).unwrap());
 /// assert_eq!(table, "  state  accepts  0   1\n> s0     yes      s1  s0\n  s1     no       s1  s1\n(> start)\n");
 /// ```
 pub fn machine_table(machine: &Machine) -> String {
-    let mut rows = by_state(machine);
-    if widths(&rows).iter().map(|width| width + 2).sum::<usize>() > WIDEST && machine.signature().inputs().len() > 1 {
-        rows = by_arc(machine);
-    }
+    let (states, inputs) = (machine.state_count(), machine.signature().inputs().len());
+    let fits = |rows: &Vec<_>| inputs <= 1 || widths(rows).iter().map(|width| width + 2).sum::<usize>() <= WIDEST;
+    let by_state = (inputs < WIDEST).then(|| by_state(machine).take(1 + MOST_ROWS + 1).collect()).filter(fits);
+    let lists_missing = by_state.is_some() || states * inputs <= MOST_ROWS;
+    let mut rows = by_state.unwrap_or_else(|| by_arc(machine, lists_missing).take(1 + MOST_ROWS + 1).collect());
+    let has_more_rows = rows.len() > 1 + MOST_ROWS;
+    rows.truncate(1 + MOST_ROWS);
+
     let widths = widths(&rows);
     let mut text = String::new();
     for row in &rows {
@@ -25,24 +35,49 @@ pub fn machine_table(machine: &Machine) -> String {
             row.iter().zip(&widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.width())));
         text.extend([padded.collect::<String>().trim_end(), "\n"]);
     }
+    text += &key(machine, lists_missing);
+    let rest = "For all of it, write it to a .json, .dot or .att file.";
+    if has_more_rows {
+        let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let size = format!("{} and {}", counted(states, "state"), counted(inputs, "input"));
+        text += &format!("These are the first {MOST_ROWS} rows of a machine with {size}. {rest}\n");
+    } else if has_long_names(machine) {
+        text += &format!("The machine's longest names are cut short. {rest}\n");
+    }
+    text
+}
+
+fn key(machine: &Machine, lists_missing: bool) -> String {
     let transitions = machine.transitions();
     let key = [
         ("> start", true),
         ("next state/output", machine.kind() == Kind::Mealy),
         ("? a guess, which no example takes", transitions.arcs().any(|(from, input, _)| machine.is_guess(from, input))),
-        ("- no arc", !transitions.is_complete()),
+        (if lists_missing { "- no arc" } else { "missing arcs have no row" }, !transitions.is_complete()),
     ];
     let key: Vec<_> = key.iter().filter(|(_, applies)| *applies).map(|(entry, _)| *entry).collect();
-    format!("{text}({})\n", key.join("; "))
+    format!("({})\n", key.join("; "))
 }
 
 fn widths(rows: &[Vec<String>]) -> Vec<usize> {
     (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect()
 }
 
+/// Where `name` is cut short, if it is.
+fn cut(name: &str) -> Option<usize> {
+    name.char_indices().nth(LONGEST_NAME).map(|(at, _)| at)
+}
+
+fn has_long_names(machine: &Machine) -> bool {
+    let signature = machine.signature();
+    signature.inputs().names().iter().chain(signature.outputs().names()).any(|name| cut(name).is_some())
+        || machine.transitions().states().any(|state| cut(&machine.state_name(state)).is_some())
+}
+
 /// A name that cannot disturb the terminal or be taken for two.
 fn shown(name: &str) -> String {
-    if name.contains(char::is_control) { format!("{name:?}") } else { as_word(name).into_owned() }
+    let (head, mark) = cut(name).map_or((name, ""), |at| (&name[..at], "…"));
+    format!("{}{mark}", visible(&as_word(head)))
 }
 
 fn state_heading(machine: &Machine) -> Vec<String> {
@@ -63,7 +98,7 @@ fn state_cells(machine: &Machine, state: StateId) -> Vec<String> {
     [name].into_iter().chain(output).collect()
 }
 
-fn arc_cell(machine: &Machine, state: StateId, input: base::Symbol) -> String {
+fn arc_cell(machine: &Machine, state: StateId, input: Symbol) -> String {
     let Some(to) = machine.next(state, input) else { return "-".to_owned() };
     let output = machine.arc_output(state, input).filter(|_| machine.kind() == Kind::Mealy);
     let output =
@@ -71,7 +106,8 @@ fn arc_cell(machine: &Machine, state: StateId, input: base::Symbol) -> String {
     format!("{}{output}{}", shown(&machine.state_name(to)), if machine.is_guess(state, input) { "?" } else { "" })
 }
 
-fn by_state(machine: &Machine) -> Vec<Vec<String>> {
+/// The heading, and then a row for each state.
+fn by_state(machine: &Machine) -> impl Iterator<Item = Vec<String>> {
     let inputs = machine.signature().inputs();
     let heading = state_heading(machine).into_iter().chain(inputs.names().iter().map(|name| shown(name)));
     let row = |state| {
@@ -80,18 +116,20 @@ fn by_state(machine: &Machine) -> Vec<Vec<String>> {
             .chain(inputs.symbols().map(|input| arc_cell(machine, state, input)))
             .collect()
     };
-    std::iter::once(heading.collect()).chain(machine.transitions().states().map(row)).collect()
+    std::iter::once(heading.collect()).chain(machine.transitions().states().map(row))
 }
 
-fn by_arc(machine: &Machine) -> Vec<Vec<String>> {
+/// The heading, and then a row for each arc. A state with none still has its row.
+fn by_arc(machine: &Machine, lists_missing: bool) -> impl Iterator<Item = Vec<String>> {
     let inputs = machine.signature().inputs();
-    let mut rows = vec![[state_heading(machine), vec!["input".to_owned(), "next".to_owned()]].concat()];
-    for state in machine.transitions().states() {
-        let mut cells = state_cells(machine, state);
-        for input in inputs.symbols() {
-            rows.push([cells.clone(), vec![shown(inputs.name(input)), arc_cell(machine, state, input)]].concat());
-            cells.fill(String::new());
-        }
-    }
-    rows
+    let heading = [state_heading(machine), vec!["input".to_owned(), "next".to_owned()]].concat();
+    let rows = move |state| {
+        let listed = inputs.symbols().filter(move |&input| lists_missing || machine.next(state, input).is_some());
+        let mut arcs = listed.map(move |input| vec![shown(inputs.name(input)), arc_cell(machine, state, input)]);
+        let cells = state_cells(machine, state);
+        let blanks = vec![String::new(); cells.len()];
+        let first = [cells, arcs.next().unwrap_or_else(|| vec![String::new(); 2])].concat();
+        std::iter::once(first).chain(arcs.map(move |arc| [blanks.clone(), arc].concat()))
+    };
+    std::iter::once(heading).chain(machine.transitions().states().flat_map(rows))
 }

@@ -1,23 +1,28 @@
 //! Sample files. The first rows tell a file's form, and its labels tell the kind of machine.
 
-mod cells;
+mod abbadingo;
 mod columns;
 mod detect;
+mod formula;
 mod labels;
+mod layout;
 mod oddities;
 mod options;
-mod spaced;
+mod roles;
+mod stamina;
 mod steps;
 mod strings;
 #[cfg(test)]
 mod tests;
 mod write;
 
+use base::table::{self, Padding};
 use base::{Fault, FileError, Split, Text, Warning};
 
-use self::columns::{Layout, Shape};
 use self::detect::Form;
+use self::layout::Layout;
 pub use self::options::{SampleFormat, SampleOptions};
+use self::roles::Shape;
 pub use self::write::write_sample;
 use crate::types::sample::SampleBuilder;
 use crate::{Kind, Sample, Signature};
@@ -53,9 +58,9 @@ pub fn read_sample(text: &Text, options: &SampleOptions) -> Result<(Sample, Vec<
         return Err(text.file_error("it holds no labelled example", "give at least one; `predict` labels bare strings"));
     }
     oddities::of_outputs(&mut reading, kind);
-    let Reading { builder, mut warnings, .. } = reading;
+    let Reading { builder, mut warnings, padding, .. } = reading;
     let sample = builder.finish(kind, split);
-    warnings.extend(oddities::of_sample(text, &sample));
+    warnings.extend(oddities::of_sample(text, &sample, &padding));
     Ok((sample, warnings))
 }
 
@@ -89,31 +94,28 @@ struct Reading<'a> {
     options: &'a SampleOptions,
     wants_labels: bool,
     builder: SampleBuilder,
+    padding: Padding,
     warnings: Vec<Warning>,
 }
 
 impl<'a> Reading<'a> {
     fn new(text: &'a Text, options: &'a SampleOptions, wants_labels: bool) -> Self {
-        Self { text, options, wants_labels, builder: SampleBuilder::default(), warnings: Vec::new() }
+        let (builder, padding, warnings) = Default::default();
+        Self { text, options, wants_labels, builder, padding, warnings }
     }
 
     /// Fills the builder, and tells how the file writes its strings.
     fn read(&mut self, form: &Form) -> Result<Split, FileError> {
-        self.warn_of_title(form.first_line());
+        self.warnings.extend(table::title_warning(self.text, form.first_line()));
+        if let Form::Table(layout) = form {
+            oddities::of_header(self, layout);
+        }
         match form {
-            Form::Abbadingo { first_line, has_header } => spaced::read_abbadingo(self, *first_line, *has_header),
-            Form::Stamina { first_line } => spaced::read_stamina(self, *first_line),
+            Form::Abbadingo { first_line, has_header } => abbadingo::read(self, *first_line, *has_header),
+            Form::Stamina { first_line } => stamina::read(self, *first_line),
             Form::Table(layout) if layout.shape == Shape::Strings => strings::read_table(self, layout),
             Form::Table(layout) => steps::read(self, layout),
             Form::Lines => strings::read_lines(self),
-        }
-    }
-
-    fn warn_of_title(&mut self, first_line: usize) {
-        let above = self.text.filled_lines().take_while(|&(line, _)| line < first_line);
-        let mut titles = above.filter(|(_, row)| !cells::is_remark(row) && row.contains(char::is_alphanumeric));
-        if let Some((line, _)) = titles.next() {
-            self.warn(line, format!("the text above line {first_line} is taken as a title, and skipped"));
         }
     }
 

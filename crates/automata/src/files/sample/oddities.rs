@@ -1,10 +1,12 @@
 //! Warnings about a file that reads well, but may not say what its author meant.
 
+use base::table::{Padding, plain_name};
 use base::{Text, Warning};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Reading;
+use super::layout::Layout;
 use crate::{Kind, Sample};
 
 /// Names in quotes, cut short if they are many or long.
@@ -17,6 +19,26 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 pub fn of_spanning_row(reading: &mut Reading, line: Option<usize>) {
     if let Some(line) = line {
         reading.warn(line, "a quoted cell runs on to the next line; if that is not meant, check its quotes");
+    }
+}
+
+/// Warns of columns that look as if they should count, and are not read.
+pub fn of_header(reading: &mut Reading, layout: &Layout) {
+    let (line, Some(header)) = (layout.table.first_line, &layout.table.header) else { return };
+    let used: Vec<usize> = layout.columns.concat();
+    let unused = || (0..header.len()).filter(|column| !used.contains(column)).map(|column| &header[column]);
+    let is_attribute = |name: &&String| {
+        let job = name.split_once(':').and_then(|(job, _)| job.split('/').next());
+        job.is_some_and(|job| matches!(job.trim_start_matches("ff_"), "attr" | "tattr" | "eval"))
+    };
+    if unused().any(|name| is_attribute(&name)) {
+        let names = listed(unused().filter(is_attribute));
+        reading.warn(line, format!("FlexFringe's attributes and data are dropped: {names}"));
+    }
+    let is_used =
+        |name: &&String| used.iter().filter_map(|&at| header.get(at)).any(|it| plain_name(it) == plain_name(name));
+    if let Some(name) = unused().filter(|name| !name.is_empty()).find(is_used) {
+        reading.warn(line, format!("several columns are called {name:?}, and only one is read; rename the others"));
     }
 }
 
@@ -38,10 +60,13 @@ pub fn of_outputs(reading: &mut Reading, kind: Kind) {
     }
 }
 
-pub fn of_sample(text: &Text, sample: &Sample) -> Vec<Warning> {
+pub fn of_sample(text: &Text, sample: &Sample, padding: &Padding) -> Vec<Warning> {
     let names = if sample.signature().kind() == Kind::Mealy { &[][..] } else { &["ε", "λ", "<eps>"] };
     let empty_strings = names.iter().filter_map(|name| spelled_out_empty_string(text, sample, name));
-    empty_strings.chain(twin_inputs(text, sample)).collect()
+    let labelled = sample
+        .examples()
+        .filter_map(|example| example.observations().next().map(|(_, label, line)| (line, example.input(), label)));
+    empty_strings.chain(twin_inputs(text, sample)).chain(padding.warning(text, "labels", labelled)).collect()
 }
 
 /// Two names that differ only in case, in Unicode form or in a full stop. Single letters often differ so on purpose.

@@ -94,6 +94,8 @@ pub struct SampleOptions {
     pub label_column: Option<String>,
     /// Whether the strings are for a machine whose symbols are all single characters.
     pub(super) expects_characters: bool,
+    /// Whether they are for a machine with a symbol such as `a/b`, which FlexFringe would take for one with data.
+    pub(super) expects_marks: Option<bool>,
 }
 
 impl SampleOptions {
@@ -106,6 +108,7 @@ impl SampleOptions {
         };
         self.symbols = self.symbols.or(needed);
         self.expects_characters = needed != Some(Split::Words);
+        self.expects_marks = Some(names.iter().any(|name| super::abbadingo::without_extras(name) != name));
         self.kind = self.kind.or(Some(signature.kind()));
         self
     }

@@ -1,10 +1,12 @@
 //! Tables with a row for each step: traces, and FlexFringe's events. Rows of different ids may be interleaved.
 
+use base::table::Damage;
 use base::{FileError, LimitError, Split, Symbol, limits};
 use rustc_hash::FxHashMap;
 
 use super::Reading;
-use super::columns::{Layout, Shape};
+use super::layout::{ID_JOINT, Layout};
+use super::roles::Shape;
 
 struct Step {
     /// The number of its trace, in order of first appearance.
@@ -39,7 +41,7 @@ pub fn read(reading: &mut Reading, layout: &Layout) -> Result<Split, FileError> 
     }
     if steps.len() >= 20 && steps.last().is_some_and(|last| last.trace as usize + 1 == steps.len()) {
         let message = "no two rows have the same id, so each is a trace of one step; check that `id_column=` is right";
-        reading.warn(layout.first_line, message);
+        reading.warn(layout.table.first_line, message);
     }
     Ok(Split::Words)
 }
@@ -48,7 +50,9 @@ fn collect(reading: &mut Reading, layout: &Layout) -> Result<Vec<Step>, FileErro
     let text = reading.text;
     let mut traces: FxHashMap<Box<str>, u32> = FxHashMap::default();
     let mut steps = Vec::new();
-    let spanning = layout.each_row(text, |line, [id, input, output]| {
+    let (mut id_damage, mut input_damage) = (Damage::default(), Damage::default());
+    let spanning = layout.each_row(text, |row, [id, input, output]| {
+        let (line, known) = (row.line, (traces.len(), reading.builder.input_count()));
         if id.is_empty() {
             return Err(text.error(line, "this row has no id", "give every row the id of its trace"));
         }
@@ -69,8 +73,15 @@ fn collect(reading: &mut Reading, layout: &Layout) -> Result<Vec<Step>, FileErro
         };
         let step = step().map_err(|error| text.limit_error(line, error))?;
         steps.push(step);
+        if traces.len() > known.0 {
+            id.split(ID_JOINT).for_each(|part| id_damage.note(line, part));
+        }
+        if reading.builder.input_count() > known.1 {
+            input_damage.note(line, input);
+        }
         Ok(())
     })?;
+    reading.warnings.extend([id_damage, input_damage].iter().filter_map(|damage| damage.warning(text)));
     super::oddities::of_spanning_row(reading, spanning);
     Ok(steps)
 }

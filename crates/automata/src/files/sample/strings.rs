@@ -1,24 +1,63 @@
 //! Forms with a whole string in each row, which must be split into symbols.
 
-use base::{FileError, Split};
+use base::table::{Damage, Padding, Rows};
+use base::{FileError, Split, Text};
 
 use super::Reading;
-use super::columns::Layout;
+use super::formula::unguarded;
+use super::layout::Layout;
 use crate::spelling;
 
-/// Takes a row's line, string and label.
-type Visit<'a> = &'a mut dyn FnMut(usize, &str, &str) -> Result<(), FileError>;
+/// A string with its label, which may be empty.
+pub struct StringRow<'a> {
+    line: usize,
+    string: &'a str,
+    label: &'a str,
+    /// The string before it was trimmed.
+    padded: &'a str,
+}
+
+impl<'a> StringRow<'a> {
+    pub fn new(line: usize, string: &'a str, label: &'a str) -> Self {
+        Self { line, string, label, padded: string }
+    }
+}
+
+type Visit<'a> = &'a mut dyn FnMut(StringRow) -> Result<(), FileError>;
 
 pub fn read_table(reading: &mut Reading, layout: &Layout) -> Result<Split, FileError> {
-    let text = reading.text;
-    read(reading, |visit| layout.each_row(text, |line, [string, label, _]| visit(line, string, label)))
+    let (text, symbols, column) = (reading.text, reading.options.symbols, layout.columns[0][0]);
+    let keeps_spaces = symbols == Some(Split::Chars) && !is_padded_throughout(text, layout, column);
+    read(reading, symbols, |visit| {
+        layout.each_row(text, |row, [trimmed, label, _]| {
+            let padded = unguarded(row.padded_cell(column).unwrap_or_default());
+            visit(StringRow { line: row.line, string: if keeps_spaces { padded } else { trimmed }, label, padded })
+        })
+    })
+}
+
+/// Whether spaces only set the column off, as in `yes, 0110`. The header shows that, or else every row does.
+fn is_padded_throughout(text: &Text, layout: &Layout, column: usize) -> bool {
+    let mut rows = Rows::new(text.content(), 1, layout.table.dialect);
+    while let Some(row) = rows.next_row() {
+        let is_telling = row.line >= layout.table.first_line && row.cell(column).is_some_and(|cell| !cell.is_empty());
+        if is_telling && !row.is_remark() && row.quoted().nth(column) == Some(false) {
+            let is_padded = row.cell(column) != row.padded_cell(column);
+            if !is_padded || layout.table.header.is_some() {
+                return is_padded;
+            }
+        }
+    }
+    true
 }
 
 /// Every line is a string, so a blank one is the empty string.
 pub fn read_lines(reading: &mut Reading) -> Result<Split, FileError> {
-    let (text, keeps_spaces) = (reading.text, reading.options.symbols == Some(Split::Chars));
-    read(reading, |visit| {
-        text.lines().try_for_each(|(line, row)| visit(line, if keeps_spaces { row } else { row.trim() }, ""))?;
+    let (text, symbols) = (reading.text, reading.options.symbols);
+    read(reading, symbols, |visit| {
+        for (line, row) in text.lines() {
+            visit(StringRow::new(line, if symbols == Some(Split::Chars) { row } else { row.trim() }, ""))?;
+        }
         Ok(None)
     })
 }
@@ -26,18 +65,24 @@ pub fn read_lines(reading: &mut Reading) -> Result<Split, FileError> {
 /// `each_row` goes through the rows, and tells the first that spans several lines.
 pub fn read(
     reading: &mut Reading,
+    symbols: Option<Split>,
     each_row: impl Fn(Visit) -> Result<Option<usize>, FileError>,
 ) -> Result<Split, FileError> {
-    let split = match reading.options.symbols {
+    let split = match symbols {
         Some(split) => split,
         None => find_split(reading, &each_row)?,
     };
-    let text = reading.text;
-    let spanning = each_row(&mut |line, string, label| {
+    let (text, mut damage, mut padding) = (reading.text, Damage::default(), Padding::default());
+    let spanning = each_row(&mut |StringRow { line, string, label, padded }| {
+        damage.note(line, string);
+        padding.note(line, string, padded);
         let added = spelling::names(split, string).try_for_each(|name| reading.builder.input(&name));
         added.map_err(|error| text.limit_error(line, error))?;
         reading.end_string(line, Some(label).filter(|label| !matches!(*label, "" | "?")))
     })?;
+    reading.warnings.extend(damage.warning(text));
+    // Between words, spaces are never symbols.
+    reading.padding = if split == Split::Chars { padding } else { Padding::default() };
     super::oddities::of_spanning_row(reading, spanning);
     Ok(split)
 }
@@ -47,7 +92,7 @@ fn find_split(
     each_row: impl Fn(Visit) -> Result<Option<usize>, FileError>,
 ) -> Result<Split, FileError> {
     let (mut first_spaced, mut spaced, mut unspaced) = (None, 0, 0);
-    each_row(&mut |line, string, _| {
+    each_row(&mut |StringRow { line, string, .. }| {
         if Split::detect([string]) == Split::Words {
             first_spaced.get_or_insert(line);
             spaced += 1;

@@ -155,6 +155,61 @@ fn doubts_are_warned_of() {
     }
 }
 
+macro_rules! case {
+    ($name:literal) => {
+        include_str!(concat!("../../../../../tests/cases/", $name))
+    };
+}
+
+fn assert_reads(content: &str, expected: &[&str], warning: Option<&str>) {
+    let (sample, warnings) = read(content).unwrap();
+    assert_eq!(rows(&sample), expected, "{content:?}");
+    assert_eq!(warnings.len(), warning.iter().len(), "{warnings:?}");
+    assert!(warning.is_none_or(|warning| warnings[0].to_string().contains(warning)), "{warnings:?}");
+}
+
+#[test]
+fn flexfringes_columns_are_joined() {
+    assert_reads(case!("two-id-columns.csv"), &["GET__a.PUT__b>1", "PUT__a>0", "GET__b>0", "GET__a>0"], None);
+    assert_reads("id,id:b,symb,type\na_,_b,x,1\na,__b,y,0\n", &["x>1", "y>0"], None);
+    assert_reads("id:a,id:b,input,output\n1,1,x,y\n1,2,x,z\n", &["x>y", "x>z"], None);
+    assert_reads("ff_id,ff_symb,ff_ttype,attr/f:size\n1,x,1,0.5\n", &["x>1"], Some("dropped: \"attr/f:size\""));
+    let by_host = |options: &mut SampleOptions| options.id_column = Some("host".into());
+    assert_eq!(rows(&read_with("id:host,id:n,symb,type\nh,1,x,1\nh,2,y,1\n", by_host).unwrap().0), ["x.y>1"]);
+}
+
+#[test]
+fn flexfringes_attributes_and_data_are_no_part_of_a_symbol() {
+    assert_reads(case!("attributes.dat"), &["0.1>1", "1>0", "1.0>0"], Some("f:2: FlexFringe's attributes"));
+    assert_reads(case!("symbols-with-data.dat"), &["a.b>1", "b>0", "b.a>0"], Some("\"a/x\" is read as \"a\""));
+    assert_reads("2:f/t 2:2\n1 1:0.5 a:1.0,2.0/x\n0 0:1.5\n", &["a>1", ">0"], Some("dropped"));
+    assert_reads("2 3\n1 2 GET/a GET/b\n0 1 /c\n", &["GET/a.GET/b>1", "/c>0"], None);
+    let signature = Signature::dfa(Alphabet::new(["a", "b"]).unwrap());
+    let (strings, _) = read_strings(&Text::new("f", "1 2\n1 1 a/x\n"), &SampleOptions::default(), &signature).unwrap();
+    assert_eq!(rows(&strings), ["a>"]);
+}
+
+#[test]
+fn spaces_at_the_ends_are_named_where_they_matter() {
+    let (_, warnings) = read(case!("edge-spaces.csv")).unwrap();
+    assert!(matches!(&warnings[..], [only] if only.line == Some(5) && only.message.contains("line 2 only by spaces")));
+    assert_reads("a,1\n a,1\nb,1\nb,0\n", &["a>1", "a>1", "b>1", "b>0"], None);
+    let by_characters = |content| read_with(content, |options| options.symbols = Some(Split::Chars)).unwrap();
+    let (sample, warnings) = by_characters(case!("edge-spaces.csv"));
+    assert!(rows(&sample)[3..5] == [" .1.2>0", "7. >0"] && warnings.is_empty());
+    for content in ["label, string\nyes, 12\n", "12 , yes\n"] {
+        assert_eq!(rows(&by_characters(content).0), ["1.2>1"]);
+    }
+}
+
+#[test]
+fn a_spreadsheets_numbers_are_warned_of() {
+    for (content, line) in [(case!("spreadsheet-number.csv"), 4), ("id,input,output\n7,a,b\n1.2E+15,a,b\n", 3)] {
+        let (_, warnings) = read(content).unwrap();
+        assert!(matches!(&warnings[..], [only] if only.line == Some(line) && only.message.contains("spreadsheet")));
+    }
+}
+
 #[test]
 fn strings_are_split_as_the_machine_needs() {
     let binary = &["0", "1"][..];
@@ -195,24 +250,72 @@ fn a_formula_is_written_as_text() {
     assert_eq!(write_sample(&sample, SampleFormat::Csv).unwrap(), "string,label\n'=1+1,1\n-1,0\n");
 }
 
-fn awkward_alphabet() -> impl Strategy<Value = Alphabet> {
-    prop::collection::btree_set("[ab ,;\"'=/é]{1,3}", 1..4).prop_map(|names| Alphabet::new(names).unwrap())
+#[test]
+fn what_would_be_misread_is_not_written() {
+    let (sample, _) = read_with("string,label\n\"a\nb\",1\n", |options| options.symbols = Some(Split::Chars)).unwrap();
+    assert!(
+        write_sample(&sample, SampleFormat::Lines).unwrap_err().to_string().contains("\"a\\nb\" would be read back")
+    );
+}
+
+const FORMS: [&str; 7] = ["csv", "tsv", "abbadingo", "stamina", "events", "traces", "lines"];
+
+fn alphabets(name: &'static str) -> impl Strategy<Value = Alphabet> {
+    prop::collection::btree_set(name, 1..4).prop_map(|names| Alphabet::new(names).unwrap())
+}
+
+/// Every form but `lines` can hold these.
+fn awkward_alphabets() -> impl Strategy<Value = Alphabet> {
+    prop_oneof![alphabets("[ab ,;\"'=/é\t]{1,2}[ab ,\"'=/é\t]?"), alphabets("[a ,;\"'=/:\t|#+]")]
+}
+
+fn hostile_alphabets() -> impl Strategy<Value = Alphabet> {
+    let words = "[a1 ,;|\"'=/:#?+\\-\\\\\t\n\r\0\u{a0}\u{feff}]{0,3}|string|label|id|sep=|-1|yes|```";
+    prop_oneof![alphabets(words), alphabets("[a01 ,;|\"'=#?+\\-\t\n\r\0\u{a0}\u{feff}]")]
+}
+
+fn random_sample(signature: &Signature, seed: u64) -> Sample {
+    let (rng, shortest) = (&mut seeded(seed, &[]), usize::from(signature.kind() == Kind::Mealy));
+    let words = random_words(signature.inputs().len(), shortest..=4, seeded(seed, &[1])).take(6);
+    labelled(&random_machine(signature, 3, rng).unwrap(), words, 0.0, rng).unwrap()
+}
+
+/// Whether `form` holds `sample`. Fails if it is written, and then read as another.
+fn survives(sample: &Sample, form: &str) -> Result<bool, TestCaseError> {
+    let Ok(content) = write_sample(sample, form.parse().unwrap()) else { return Ok(false) };
+    let text = Text::decode(format!("f.{form}"), content.as_bytes(), base::Encoding::default()).unwrap();
+    let (options, mut expected) = (SampleOptions::default().suiting(sample.signature()), rows(sample));
+    let back = if form == "lines" {
+        expected.iter_mut().for_each(|row| row.truncate(row.find('>').unwrap() + 1));
+        read_strings(&text, &SampleOptions::default(), sample.signature())
+    } else {
+        read_sample(&text, &options)
+    };
+    prop_assert_eq!(back.map(|(back, _)| rows(&back)), Ok(expected), "{:?}", content);
+    Ok(true)
 }
 
 proptest! {
-    #![proptest_config(crate::generate::tests::cases(1000))]
+    #![proptest_config(crate::generate::tests::cases(500))]
 
     #[test]
-    fn any_symbols_survive_every_form(kind in kinds(), inputs in awkward_alphabet(), outputs in awkward_alphabet(), seed: u64) {
-        let (signature, rng) = (Signature::new(kind, inputs, outputs), &mut seeded(seed, &[]));
-        let words = random_words(signature.inputs().len(), usize::from(kind == Kind::Mealy)..=4, seeded(seed, &[1])).take(6);
-        let sample = labelled(&random_machine(&signature, 3, rng).unwrap(), words, 0.0, rng).unwrap();
-        for name in ["csv", "tsv", "abbadingo", "stamina", "events", "traces"] {
-            let Ok(content) = write_sample(&sample, name.parse().unwrap()) else { continue };
-            let mut options = SampleOptions::default().suiting(&signature);
-            options.symbols = if name == "stamina" { Some(Split::Words) } else { options.symbols };
-            let back = read_sample(&Text::new("f", content.as_str()), &options).map(|(back, _)| rows(&back));
-            prop_assert_eq!(back, Ok(rows(&sample)), "{}", content);
+    fn awkward_symbols_survive_every_form(kind in kinds(), inputs in awkward_alphabets(), outputs in alphabets("[ab ,;\"'=/é\t]{1,2}[ab ,\"'=/é\t]?"), seed: u64) {
+        let sample = random_sample(&Signature::new(kind, inputs, outputs), seed);
+        let forms = match kind {
+            Kind::Dfa => &["csv", "tsv", "abbadingo", "stamina", "events"][..],
+            Kind::Moore => &["csv", "tsv", "abbadingo", "events"],
+            Kind::Mealy => &["csv", "tsv", "traces"],
+        };
+        for form in forms {
+            prop_assert!(survives(&sample, form)?, "{}: {:?}", form, write_sample(&sample, form.parse().unwrap()));
+        }
+    }
+
+    #[test]
+    fn any_symbols_are_read_back_or_refused(kind in kinds(), inputs in hostile_alphabets(), outputs in hostile_alphabets(), seed: u64) {
+        let sample = random_sample(&Signature::new(kind, inputs, outputs), seed);
+        for form in FORMS {
+            survives(&sample, form)?;
         }
     }
 }

@@ -2,17 +2,69 @@
 
 use std::fmt::Write;
 
-use base::Split;
+use base::table::is_remark;
+use base::{Encoding, Split, Symbol, Text};
 
-use super::SampleFormat;
-use super::cells::guarded;
+use super::formula::guarded;
+use super::oddities::listed;
+use super::{SampleFormat, SampleOptions, read_sample, read_strings};
 use crate::{ACCEPT, Example, ExportError, Kind, Sample, spelling};
 
 /// The text of a file that holds `sample`. For traces, [`Csv`](SampleFormat::Csv) and [`Tsv`](SampleFormat::Tsv) give
 /// a row for each step.
 ///
 /// In a table, a cell that a spreadsheet would run as a formula gets a leading apostrophe, which reading removes.
+///
+/// The text is read back with options [suiting](SampleOptions::suiting) the sample, and refused if that gives other
+/// examples. [`Lines`](SampleFormat::Lines) leaves out the labels, and a table the traces that have no steps.
 pub fn write_sample(sample: &Sample, format: SampleFormat) -> Result<String, ExportError> {
+    let text = spell_out(sample, format)?;
+    match misreading(sample, format, &text) {
+        None => Ok(text),
+        Some(cause) => {
+            let is_table = matches!(format, SampleFormat::Csv | SampleFormat::Tsv | SampleFormat::Traces);
+            let other = if is_table && sample.signature().kind() != Kind::Mealy { "abbadingo" } else { "csv" };
+            Err(ExportError::unsuitable(cause, format!("rename its odd symbols, or try another form, such as {other}")))
+        }
+    }
+}
+
+/// How `text` would fail to give `sample` again, if it would.
+fn misreading(sample: &Sample, format: SampleFormat, text: &str) -> Option<String> {
+    let signature = sample.signature();
+    let has_labels = format != SampleFormat::Lines && sample.examples().any(Example::is_labelled);
+    let has_row = |example: &Example| {
+        format == SampleFormat::Lines || signature.kind() != Kind::Mealy || !example.input().is_empty()
+    };
+    let mut examples = sample.examples().filter(has_row).peekable();
+    examples.peek()?;
+    let read = Text::decode("", text.as_bytes(), Encoding::default()).and_then(|text| match has_labels {
+        true => read_sample(&text, &SampleOptions::default().suiting(signature)),
+        false => read_strings(&text, &SampleOptions::default(), signature),
+    });
+    let back = match read {
+        Ok((back, _)) => back,
+        Err(error) => return Some(format!("in this form the sample could not be read again, since {}", error.cause)),
+    };
+    let inputs = signature.inputs().translation_to(back.signature().inputs());
+    let outputs = signature.outputs().translation_to(back.signature().outputs());
+    let agree = |own: &[Symbol], translation: &[Option<Symbol>], other: &[Symbol]| {
+        own.iter().map(|symbol| translation[symbol.index()]).eq(other.iter().copied().map(Some))
+    };
+    let mut others = back.examples();
+    let misread = examples.find(|own| {
+        !others.next().is_some_and(|other| {
+            agree(own.input(), &inputs, other.input())
+                && (!has_labels || agree(own.outputs(), &outputs, other.outputs()))
+        })
+    });
+    let Some(misread) = misread else {
+        return others.next().map(|_| "in this form a string would be read back as several".to_owned());
+    };
+    Some(format!("in this form {} would be read back as something else", listed([signature.spell(misread.input())])))
+}
+
+fn spell_out(sample: &Sample, format: SampleFormat) -> Result<String, ExportError> {
     let signature = sample.signature();
     let label = |example: Example| example.outputs().first().map(|&label| signature.outputs().name(label));
     let words = |example: Example| {
@@ -47,9 +99,9 @@ pub fn write_sample(sample: &Sample, format: SampleFormat) -> Result<String, Exp
             }
         }
         (SampleFormat::Abbadingo, _) => {
-            if signature.outputs().names().iter().any(|name| name == "-1" || super::cells::is_remark(name)) {
+            if let Some(class) = signature.outputs().names().iter().find(|name| *name == "-1" || is_remark(name)) {
                 return Err(ExportError::unsuitable(
-                    "in Abbadingo's form a class cannot be -1 or start with #",
+                    format!("in Abbadingo's form the class {class:?} would be read as no label, or as a comment"),
                     "use csv or tsv",
                 ));
             }
@@ -86,12 +138,12 @@ fn push_line(text: &mut String, line: &str) {
     text.extend([line, "\n"]);
 }
 
-/// The csv crate's writer cannot be told to quote a cell for the spaces at its ends, which would then be trimmed.
+/// Also quotes a cell for the spaces at its ends, which would be trimmed. The csv crate's writer cannot be told to.
 fn push_row(text: &mut String, separator: char, cells: &[&str]) {
     for (column, cell) in cells.iter().enumerate() {
         let cell = guarded(cell);
         text.extend((column > 0).then_some(separator));
-        if cell.contains([',', ';', '\t', '"', '\n']) || cell.trim() != cell {
+        if cell.contains([',', ';', '\t', '"', '\n', '\u{feff}']) || cell.trim() != cell {
             let _ = write!(text, "\"{}\"", cell.replace('"', "\"\""));
         } else {
             text.push_str(&cell);

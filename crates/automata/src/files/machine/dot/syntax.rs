@@ -1,315 +1,142 @@
-//! DOT's grammar, down to nodes and edges with the few attributes that matter to a machine.
+//! DOT's grammar (<https://graphviz.org/doc/info/lang.html>), down to lists of nodes and edges.
+//!
+//! One pass, in time linear in the text and the edges. Open subgraphs are kept in a list, not on the call stack.
 
 use base::limits::Limit;
-use base::{FileError, Text};
-use logos::{Lexer, Logos};
-use rustc_hash::FxHashMap;
+use base::{FileError, Text, Warning};
+
+use super::graph::{Builder, Defaults, Graph, Operand, Scope};
+use super::look::Look;
+use super::token::{Token, Tokens, Value};
 
 const DEPTH: Limit = Limit::new(1000, "braces open at once", "flatten the subgraphs");
 
-/// A name or an attribute's value, as it stands between its quotes or angle brackets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Value<'a> {
-    pub raw: &'a str,
-    pub is_html: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
-#[logos(skip r"[ \t\n\u{a0}\u{feff}]+")]
-enum Token<'a> {
-    #[regex(r"[\w]+|-?[0-9]*\.[0-9]+|-[0-9]+")]
-    Word(&'a str),
-    #[token("\"", quoted)]
-    #[token("<", html)]
-    Quoted(Value<'a>),
-    #[token("->")]
-    Arrow,
-    #[regex(r"[\[\]{}=;,:]", |lexer| lexer.slice().as_bytes()[0])]
-    Mark(u8),
-    #[token("//", |lexer| comment(lexer, "\n"))]
-    #[token("#", |lexer| comment(lexer, "\n"))]
-    #[token("```", |lexer| comment(lexer, "\n"))]
-    #[token("/*", |lexer| comment(lexer, "*/"))]
-    Comment,
-}
-
-fn comment<'a>(lexer: &mut Lexer<'a, Token<'a>>, end: &str) {
-    lexer.bump(lexer.remainder().find(end).map_or(lexer.remainder().len(), |at| at + end.len()));
-}
-
-fn quoted<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> Option<Value<'a>> {
-    let mut is_escaped = false;
-    enclosed(lexer, false, |byte| {
-        let closes = byte == b'"' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        closes
-    })
-}
-
-fn html<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> Option<Value<'a>> {
-    let mut depth = 1;
-    enclosed(lexer, true, |byte| {
-        depth += i64::from(byte == b'<') - i64::from(byte == b'>');
-        depth == 0
-    })
-}
-
-fn enclosed<'a>(lexer: &mut Lexer<'a, Token<'a>>, is_html: bool, closes: impl FnMut(u8) -> bool) -> Option<Value<'a>> {
-    let rest = lexer.remainder();
-    let length = rest.bytes().position(closes)?;
-    lexer.bump(length + 1);
-    Some(Value { raw: &rest[..length], is_html })
-}
-
-/// Whether the first word, after any comments, opens a graph.
-pub fn is_dot(text: &Text) -> bool {
-    let first = Token::lexer(text.content()).find(|token| *token != Ok(Token::Comment));
-    matches!(first, Some(Ok(Token::Word(word))) if ["digraph", "strict", "graph"].contains(&word.to_lowercase().as_str()))
-}
-
-/// What a node or an edge looks like.
-#[derive(Clone, Copy, Default)]
-pub struct Look<'a> {
-    pub label: Option<Value<'a>>,
-    pub is_double: bool,
-    /// It draws nothing, or only a dot.
-    pub is_blank: bool,
-    pub is_dashed: bool,
-}
-
-impl<'a> Look<'a> {
-    fn set(&mut self, key: &str, value: Value<'a>) {
-        let is = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(value.raw));
-        match key.to_lowercase().as_str() {
-            "label" => self.label = Some(value),
-            "shape" => {
-                (self.is_double, self.is_blank) =
-                    (is(&["doublecircle", "doubleoctagon"]), is(&["none", "point", "plain", "plaintext"]))
-            }
-            "peripheries" => self.is_double = is(&["2"]),
-            "style" => {
-                self.is_dashed = value.raw.contains("dashed");
-                self.is_blank |= value.raw.contains("invis");
-            }
-            _ => {}
-        }
+pub fn parse(text: &Text) -> Result<(Graph<'_>, Vec<Warning>), FileError> {
+    let mut tokens = Tokens::new(text)?;
+    let is_strict = tokens.keyword("strict")?;
+    if !tokens.keyword("digraph")? {
+        return Err(tokens.unexpected("`digraph`"));
     }
-}
-
-pub struct Node<'a> {
-    pub line: usize,
-    pub id: &'a str,
-    pub look: Look<'a>,
-}
-
-pub struct Edge<'a> {
-    pub line: usize,
-    /// Positions in the list of nodes.
-    pub ends: [usize; 2],
-    pub look: Look<'a>,
-}
-
-/// Nodes in the order of their first mention, and edges in the order of the file.
-#[derive(Default)]
-pub struct Graph<'a> {
-    pub name: &'a str,
-    pub nodes: Vec<Node<'a>>,
-    pub edges: Vec<Edge<'a>>,
-}
-
-impl<'a> Graph<'a> {
-    pub fn parse(text: &'a Text) -> Result<Self, FileError> {
-        let lexer = Token::lexer(text.content());
-        let mut parser = Parser {
-            text,
-            lexer,
-            token: None,
-            line: 1,
-            counted: 0,
-            graph: Self::default(),
-            positions: FxHashMap::default(),
-        };
-        parser.advance()?;
-        parser.graph()?;
-        Ok(parser.graph)
-    }
-}
-
-/// The looks that `node [...]` and `edge [...]` set for what follows.
-#[derive(Clone, Copy, Default)]
-struct Defaults<'a> {
-    node: Look<'a>,
-    edge: Look<'a>,
+    let builder = Builder::new(tokens.optional_value()?.unwrap_or_default().raw(), is_strict);
+    tokens.expect(b'{')?;
+    let mut parser = Parser { tokens, builder };
+    parser.statements()?;
+    let warning = parser.builder.relabelled.map(|[earlier, later]| {
+        let message = format!(
+            "this is the edge of line {earlier} again, so its label replaces that one; \
+             for two arcs, remove `strict` or the `key`"
+        );
+        text.warning(later, message)
+    });
+    Ok((parser.builder.graph, Vec::from_iter(warning)))
 }
 
 struct Parser<'a> {
-    text: &'a Text,
-    lexer: Lexer<'a, Token<'a>>,
-    token: Option<Token<'a>>,
-    /// The line of `token`, and how many bytes come before it.
-    line: usize,
-    counted: usize,
-    graph: Graph<'a>,
-    positions: FxHashMap<&'a str, usize>,
+    tokens: Tokens<'a>,
+    builder: Builder<'a>,
 }
 
 impl<'a> Parser<'a> {
-    fn advance(&mut self) -> Result<(), FileError> {
-        let token = self.lexer.find(|token| *token != Ok(Token::Comment));
-        if token.is_some() {
-            let start = self.lexer.span().start;
-            self.line +=
-                self.text.content().as_bytes()[self.counted..start].iter().filter(|&&byte| byte == b'\n').count();
-            self.counted = start;
-        }
-        self.token = token.transpose().map_err(|()| match self.lexer.slice() {
-            "\"" | "<" => self.text.error(
-                self.line,
-                "a label is opened here and never closed",
-                "close it, and check that the file is whole",
-            ),
-            stray => self.text.error(
-                self.line,
-                format!("DOT does not allow {stray:?} here"),
-                "put the label in straight double quotes, and write arcs as ->",
-            ),
-        })?;
-        Ok(())
-    }
-
-    fn unexpected(&self, wanted: &str) -> FileError {
-        match self.token {
-            Some(_) => {
-                let found: String = self.lexer.slice().chars().take(40).collect();
-                self.text.error(
-                    self.line,
-                    format!("found {found:?} where DOT needs {wanted}"),
-                    "write an arc as s0 -> s1 [label=\"a\"];",
-                )
+    fn statements(&mut self) -> Result<(), FileError> {
+        let (mut scope, mut outer) = (Scope::default(), Vec::new());
+        loop {
+            if scope.chain.is_empty() {
+                scope.line = self.tokens.line;
+                if self.tokens.mark(b"}")? {
+                    let Some(parent) = outer.pop() else { break };
+                    let operand = self.builder.close(&std::mem::replace(&mut scope, parent));
+                    self.extend_chain(&mut scope, operand)?;
+                    continue;
+                } else if self.tokens.mark(b";,")? || self.defaults(&mut scope)? {
+                    continue;
+                }
             }
-            None => self.text.error(
-                self.line,
-                format!("the file ends where DOT needs {wanted}"),
-                "it may be cut off, so restore it",
-            ),
-        }
-    }
-
-    fn take_if(&mut self, wanted: impl Fn(Token) -> bool) -> Result<bool, FileError> {
-        let is_next = self.token.is_some_and(wanted);
-        if is_next {
-            self.advance()?;
-        }
-        Ok(is_next)
-    }
-
-    fn mark(&mut self, marks: &[u8]) -> Result<bool, FileError> {
-        self.take_if(|token| matches!(token, Token::Mark(mark) if marks.contains(&mark)))
-    }
-
-    fn keyword(&mut self, keyword: &str) -> Result<bool, FileError> {
-        self.take_if(|token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(keyword)))
-    }
-
-    fn optional_value(&mut self) -> Result<Option<Value<'a>>, FileError> {
-        let value = match self.token {
-            Some(Token::Word(raw)) => Value { raw, is_html: false },
-            Some(Token::Quoted(value)) => value,
-            _ => return Ok(None),
-        };
-        self.advance()?;
-        Ok(Some(value))
-    }
-
-    fn value(&mut self, wanted: &str) -> Result<Value<'a>, FileError> {
-        self.optional_value()?.ok_or_else(|| self.unexpected(wanted))
-    }
-
-    fn graph(&mut self) -> Result<(), FileError> {
-        self.keyword("strict")?;
-        if !self.keyword("digraph")? {
-            return Err(self.unexpected("`digraph`"));
-        }
-        self.graph.name = self.optional_value()?.unwrap_or_default().raw;
-        if !self.mark(b"{")? {
-            return Err(self.unexpected("`{`"));
-        }
-        let mut scopes = vec![Defaults::default()];
-        while let Some(defaults) = scopes.last_mut() {
-            if self.mark(b"{")? {
-                let inherited = *defaults;
-                DEPTH.check(scopes.len()).map_err(|error| self.text.limit_error(self.line, error))?;
-                scopes.push(inherited);
-            } else if self.mark(b"}")? {
-                scopes.pop();
-            } else if !self.mark(b";,")? {
-                self.statement(defaults)?;
+            if let Some(inner) = self.subgraph(&scope)? {
+                outer.push(std::mem::replace(&mut scope, inner));
+                DEPTH.check(outer.len()).map_err(|error| self.tokens.text.limit_error(self.tokens.line, error))?;
+            } else if let Some(nodes) = self.nodes(&scope)? {
+                self.extend_chain(&mut scope, nodes)?;
             }
         }
-        self.mark(b";")?;
-        if self.token.is_some() { Err(self.unexpected("the end of the file")) } else { Ok(()) }
+        self.tokens.mark(b";")?;
+        match self.tokens.next {
+            None => Ok(()),
+            Some(token) if token.opens_graph() => {
+                Err(self.tokens.error("a second graph starts here", "keep each machine in a file of its own"))
+            }
+            Some(_) => Err(self.tokens.unexpected("the end of the file")),
+        }
     }
 
-    fn statement(&mut self, defaults: &mut Defaults<'a>) -> Result<(), FileError> {
-        if self.keyword("subgraph")? {
-            return self.optional_value().map(drop);
+    /// Reads `node [...]`, `edge [...]` or `graph [...]`, if one is next.
+    fn defaults(&mut self, scope: &mut Scope<'a>) -> Result<bool, FileError> {
+        if self.tokens.keyword("node")? {
+            let node = self.attributes()?;
+            self.builder.set_defaults(scope, Defaults { node, ..Defaults::default() });
+        } else if self.tokens.keyword("edge")? {
+            let edge = self.attributes()?;
+            self.builder.set_defaults(scope, Defaults { edge, ..Defaults::default() });
+        } else if self.tokens.keyword("graph")? {
+            self.attributes()?;
+        } else {
+            return Ok(false);
         }
-        for (keyword, look) in
-            [("node", &mut defaults.node), ("edge", &mut defaults.edge), ("graph", &mut Look::default())]
-        {
-            if self.keyword(keyword)? {
-                return self.attributes(look);
+        Ok(true)
+    }
+
+    /// Opens a subgraph, if one is next.
+    fn subgraph(&mut self, parent: &Scope<'a>) -> Result<Option<Scope<'a>>, FileError> {
+        if !self.tokens.keyword("subgraph")? {
+            return Ok(self.tokens.mark(b"{")?.then(|| self.builder.open(parent, None)));
+        }
+        let name = self.tokens.optional_value()?;
+        self.tokens.expect(b'{')?;
+        Ok(Some(self.builder.open(parent, name)))
+    }
+
+    /// Reads nodes with commas between them. None if it finds an attribute of the graph, as in `rankdir=LR`.
+    fn nodes(&mut self, scope: &Scope<'a>) -> Result<Option<Operand>, FileError> {
+        let (mut line, mut nodes) = (self.tokens.line, Vec::new());
+        let mut next =
+            Some(self.tokens.value(if scope.chain.is_empty() { "a statement or `}`" } else { "a state" })?);
+        if scope.chain.is_empty() && self.tokens.mark(b"=")? {
+            return self.tokens.value("a value").map(|_| None);
+        }
+        while let Some(id) = next.map(Value::raw) {
+            if id == "→" {
+                return Err(self.tokens.text.error(line, "DOT takes → for the name of a state", "write arcs as ->"));
             }
+            while self.tokens.mark(b":")? {
+                self.tokens.value("a port")?;
+            }
+            nodes.push(self.builder.node(line, id, scope.defaults.node));
+            let has_comma = self.tokens.mark(b",")?;
+            line = self.tokens.line;
+            next = if has_comma { self.tokens.optional_value()? } else { None };
         }
-        let line = self.line;
-        let id = self.value("a statement or `}`")?;
-        if self.mark(b"=")? {
-            return self.value("a value").map(drop);
-        }
-        let mut nodes = vec![self.node(line, id, defaults)?];
-        let is_edge = self.token == Some(Token::Arrow);
-        while if is_edge { self.take_if(|token| token == Token::Arrow)? } else { self.mark(b",")? } {
-            let id = self.value("the name of one state")?;
-            nodes.push(self.node(line, id, defaults)?);
-        }
-        if is_edge {
-            let mut look = defaults.edge;
-            self.attributes(&mut look)?;
-            self.graph.edges.extend(nodes.array_windows().map(|&ends| Edge { line, ends, look }));
+        Ok(Some(Operand::Nodes(nodes)))
+    }
+
+    /// Adds `operand` to the statement, and ends that unless an arrow follows.
+    fn extend_chain(&mut self, scope: &mut Scope<'a>, operand: Operand) -> Result<(), FileError> {
+        scope.chain.push(operand);
+        if self.tokens.take_if(|token| token == Token::Arrow)? {
             return Ok(());
         }
-        self.each_attribute(|parser, key, value| {
-            nodes.iter().for_each(|&node| parser.graph.nodes[node].look.set(key, value))
-        })
+        let look = self.attributes()?;
+        self.builder.finish(scope, look).map_err(|error| self.tokens.text.limit_error(scope.line, error))
     }
 
-    /// The position of the node `id`, which is added if it is new. Skips a port after it.
-    fn node(&mut self, line: usize, id: Value<'a>, defaults: &Defaults<'a>) -> Result<usize, FileError> {
-        while self.mark(b":")? {
-            self.value("a port")?;
-        }
-        Ok(*self.positions.entry(id.raw).or_insert_with(|| {
-            self.graph.nodes.push(Node { line, id: id.raw, look: defaults.node });
-            self.graph.nodes.len() - 1
-        }))
-    }
-
-    fn attributes(&mut self, look: &mut Look<'a>) -> Result<(), FileError> {
-        self.each_attribute(|_, key, value| look.set(key, value))
-    }
-
-    fn each_attribute(&mut self, mut visit: impl FnMut(&mut Self, &str, Value<'a>)) -> Result<(), FileError> {
-        while self.mark(b"[")? {
-            while !self.mark(b"]")? {
-                let key = self.value("an attribute or `]`")?;
-                if !self.mark(b"=")? {
-                    return Err(self.unexpected("`=`"));
-                }
-                let value = self.value("a value")?;
-                visit(self, key.raw, value);
-                self.mark(b";,")?;
+    fn attributes(&mut self) -> Result<Look<'a>, FileError> {
+        let mut look = Look::default();
+        while self.tokens.mark(b"[")? {
+            while !self.tokens.mark(b"]")? {
+                let key = self.tokens.value("an attribute or `]`")?;
+                self.tokens.expect(b'=')?;
+                look.set(&key.raw(), self.tokens.value("a value")?);
+                self.tokens.mark(b";,")?;
             }
         }
-        Ok(())
+        Ok(look)
     }
 }

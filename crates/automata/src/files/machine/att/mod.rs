@@ -1,0 +1,58 @@
+//! AT&T text, as OpenFst's `fstcompile` reads it and `fstprint` writes it. The files of foma and HFST are read too.
+//!
+//! A DFA is an acceptor, written with each symbol twice. A Mealy machine is a transducer whose states are all final.
+//! A Moore machine is a transducer that is silent until a last arc, with no input, gives the class.
+
+mod read;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use base::att::{Row, symbol_table};
+
+pub use self::read::read;
+use crate::{ACCEPT, Kind, Machine};
+
+pub fn write(machine: &Machine) -> String {
+    let (inputs, outputs) = (machine.signature().inputs(), machine.signature().outputs());
+    let transitions = machine.transitions();
+    let step_output = |state, input| match machine.kind() {
+        Kind::Dfa => Some(inputs.name(input)),
+        Kind::Mealy => {
+            machine.arc_output(state, input).map(|output| outputs.name(output)).filter(|name| !name.is_empty())
+        }
+        Kind::Moore => None,
+    };
+    // A Mealy machine that only echoes would read back as a DFA, so its final states spell out their weight.
+    let echoes = machine.kind() == Kind::Mealy
+        && transitions.arcs().all(|(from, input, _)| step_output(from, input) == Some(inputs.name(input)));
+    let mut text = String::new();
+    let mut add = |row: Row| text += &row.to_string();
+    for state in std::iter::once(machine.start()).chain(transitions.states().filter(|&state| state != machine.start()))
+    {
+        let (from, mut has_arcs) = (state.index(), false);
+        for (input, to) in inputs.symbols().filter_map(|input| Some((input, machine.next(state, input)?.index()))) {
+            add(Row::Arc { from, to, input: Some(inputs.name(input)), output: step_output(state, input) });
+            has_arcs = true;
+        }
+        match (machine.kind(), machine.state_output(state)) {
+            (Kind::Moore, Some(class)) => {
+                add(Row::Arc { from, to: machine.state_count(), input: None, output: Some(outputs.name(class)) })
+            }
+            _ if echoes => add(Row::Weighted(from, 0.0)),
+            (Kind::Mealy, _) | (_, Some(ACCEPT)) => add(Row::Final(from)),
+            _ if !has_arcs => add(Row::Weighted(from, f64::INFINITY)),
+            _ => {}
+        }
+    }
+    if machine.kind() == Kind::Moore {
+        add(Row::Final(machine.state_count()));
+    }
+    text
+}
+
+/// The tables of input and of output symbols.
+pub fn symbol_tables(machine: &Machine) -> [String; 2] {
+    let (inputs, outputs) = (machine.signature().inputs(), machine.signature().outputs());
+    [inputs, if machine.kind() == Kind::Dfa { inputs } else { outputs }].map(symbol_table)
+}
