@@ -1,15 +1,22 @@
 //! From a system's state vectors to an automaton: Table 2 of Frasconi, Gori, Maggini and Soda (1996).
 //!
-//! The number of clusters K grows until two centres come closer than the cluster distance, and the clustering for
-//! K − 1 gives the states. Since K only grows, one run serves every distance from the first down to zero.
+//! The number of clusters K grows until two centres come closer than the cluster distance, and the clustering for K − 1
+//! gives the states. Since K only grows, one run serves every distance from the first down to zero. Each K costs one
+//! k-means run, and one step of the system for each centre and symbol.
+
+use std::time::Duration;
 
 use automata::{Evidence, Kind, Machine, MachineError, PrefixTree, StateId, Transitions};
-use base::{Budget, SettingError, limits};
+use base::{Budget, SettingError, Spent, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::kmeans::KMeans;
 use crate::points::{Points, squared_distance};
 use crate::{Dynamics, minimise};
+
+/// How long the arcs of a clustering may still take once the budget is spent. It is a time and not a count, since
+/// the cost of a system's step is unknown.
+const CLOSING_TIME: Duration = Duration::from_millis(250);
 
 /// How state vectors are clustered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,16 +85,27 @@ pub struct Extractions<'a, D: ?Sized> {
     max_clusters: usize,
     distance: f64,
     explore: bool,
+    started: bool,
     finished: bool,
 }
 
 impl<'a, D: Dynamics + ?Sized> Extractions<'a, D> {
     /// Runs `tree` through `dynamics`, which must have the tree's signature. There is at least one extraction, even
-    /// when the budget is spent.
+    /// when the budget is spent; if there is no time for its arcs, it has one state.
     pub fn new(dynamics: &'a D, tree: &'a PrefixTree, settings: &Settings, budget: &'a Budget) -> Self {
-        let clusters = KMeans::new(Points::visited(dynamics, tree, settings.max_points.max(1)));
+        let clusters = KMeans::new(Points::visited(dynamics, tree, settings.max_points.max(1), budget));
         let (max_clusters, distance) = (settings.max_clusters, settings.cluster_distance);
-        Self { dynamics, tree, budget, clusters, max_clusters, distance, explore: settings.explore, finished: false }
+        Self {
+            dynamics,
+            tree,
+            budget,
+            clusters,
+            max_clusters,
+            distance,
+            explore: settings.explore,
+            started: false,
+            finished: false,
+        }
     }
 
     /// The distances between vectors computed so far: a count of work that no clock affects.
@@ -95,8 +113,25 @@ impl<'a, D: Dynamics + ?Sized> Extractions<'a, D> {
         self.clusters.comparisons
     }
 
-    /// Steps 5 to 7: arcs and outputs come from the centres themselves.
-    fn automaton(&self, centres: &mut Vec<Vec<f32>>, reach: f64) -> Result<Machine, MachineError> {
+    /// Adds a cluster, and lowers the distance to suit it. False if there can be no more.
+    fn grow(&mut self) -> Result<bool, Spent> {
+        self.budget.check()?;
+        let meter = &mut self.budget.meter();
+        let has_grown = self.clusters.centres.len() < self.max_clusters && self.clusters.grow(meter)?;
+        self.distance = self.distance.min(self.clusters.separation(meter)?);
+        Ok(has_grown)
+    }
+
+    /// One state that gives the initial output. It takes no step of the system.
+    fn constant(&self) -> Result<Machine, MachineError> {
+        let (signature, output) = (self.tree.signature(), self.dynamics.output(&self.dynamics.initial_state()));
+        let loops = Transitions::from_fn(1, signature.inputs().len(), |state, _| Some(state));
+        let slots = if signature.kind() == Kind::Mealy { loops.symbol_count() } else { 1 };
+        Machine::new(signature.clone(), loops, vec![output; slots])
+    }
+
+    /// Steps 5 to 7: arcs and outputs come from the centres themselves. None if time ran out.
+    fn automaton(&self, centres: &mut Vec<Vec<f32>>, reach: f64) -> Result<Option<Machine>, MachineError> {
         let (signature, is_mealy) = (self.tree.signature(), self.tree.signature().kind() == Kind::Mealy);
         let place = |centres: &mut Vec<Vec<f32>>, state: &[f64]| {
             let state: Vec<f32> = state.iter().map(|&x| x as f32).collect();
@@ -111,12 +146,15 @@ impl<'a, D: Dynamics + ?Sized> Extractions<'a, D> {
         };
         let (mut next, mut targets, mut outputs) = (self.dynamics.initial_state(), Vec::new(), Vec::new());
         let start = place(centres, &next);
-        let mut done = 0;
+        let (mut done, mut closing) = (0, None);
         while let Some(state) = centres.get(done).map(|centre| widened(centre)) {
             done += 1;
             limits::MACHINE_ARCS.check(done * signature.inputs().len())?;
             outputs.extend((!is_mealy).then(|| self.dynamics.output(&state)));
             for symbol in signature.inputs().symbols() {
+                if self.budget.is_spent() && closing.get_or_insert_with(|| Budget::of(CLOSING_TIME)).is_spent() {
+                    return Ok(None);
+                }
                 self.dynamics.step(&state, symbol, &mut next);
                 outputs.extend(is_mealy.then(|| self.dynamics.output(&next)));
                 targets.push(place(centres, &next));
@@ -124,7 +162,7 @@ impl<'a, D: Dynamics + ?Sized> Extractions<'a, D> {
         }
         let mut targets = targets.into_iter();
         let transitions = Transitions::from_fn(done, signature.inputs().len(), |_, _| targets.next());
-        Machine::new(signature.clone(), transitions.starting_at(start), outputs)
+        Machine::new(signature.clone(), transitions.starting_at(start), outputs).map(Some)
     }
 }
 
@@ -136,15 +174,21 @@ impl<D: Dynamics + ?Sized> Iterator for Extractions<'_, D> {
             return None;
         }
         let cluster_distance = self.distance;
-        let (mut centres, owners) = loop {
+        let (mut centres, mut owners) = loop {
             let before = (self.clusters.centres.clone(), self.clusters.owners.clone());
-            self.finished = before.0.len() >= self.max_clusters || self.budget.is_spent() || !self.clusters.grow();
-            self.distance = self.distance.min(self.clusters.separation());
+            self.finished = self.grow() != Ok(true);
             if self.finished || self.distance < cluster_distance {
                 break before;
             }
         };
-        Some(self.automaton(&mut centres, cluster_distance).map(|unminimised| {
+        let mut automaton = self.automaton(&mut centres, cluster_distance).transpose();
+        self.finished |= automaton.is_none();
+        if !std::mem::replace(&mut self.started, true) && automaton.is_none() {
+            centres.truncate(1);
+            owners.fill(0);
+            automaton = Some(self.constant());
+        }
+        Some(automaton?.map(|unminimised| {
             let clusters = describe(&self.clusters.points, &centres, &owners);
             Extraction { machine: minimise(&unminimised), unminimised, clusters, cluster_distance }
         }))
@@ -183,6 +227,9 @@ pub fn extract(
     let mut best: Option<(usize, Extraction)> = None;
     for extraction in Extractions::new(dynamics, tree, settings, budget) {
         let extraction = extraction?;
+        if budget.closing_meter().count(tree.node_count()).is_err() {
+            return Ok(best.map_or(extraction, |(_, best)| best));
+        }
         let mistakes = Evidence::of(&extraction.machine, tree).mistakes;
         if mistakes == 0 {
             return Ok(extraction);
@@ -196,6 +243,8 @@ pub fn extract(
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use automata::{generate, shortest_difference, tomita};
     use base::{Symbol, seeded};
 
@@ -250,6 +299,38 @@ mod tests {
         };
         assert_ne!(found(false), minimise(&target));
         assert_eq!(found(true), minimise(&target));
+    }
+
+    /// A system that cancels its budget at a given step, and counts its steps.
+    struct Interrupting(Line, Budget, usize, Cell<usize>);
+
+    impl Dynamics for Interrupting {
+        fn initial_state(&self) -> Vec<f64> {
+            self.0.initial_state()
+        }
+
+        fn step(&self, state: &[f64], symbol: Symbol, next: &mut [f64]) {
+            if self.3.replace(self.3.get() + 1) == self.2 {
+                self.1.cancel();
+            }
+            self.0.step(state, symbol, next);
+        }
+
+        fn output(&self, state: &[f64]) -> Symbol {
+            self.0.output(state)
+        }
+    }
+
+    #[test]
+    fn few_steps_follow_a_spent_budget_and_a_finished_clustering_is_kept() {
+        let target = tomita::language(4).unwrap();
+        let tree = tree_of(&target, 8);
+        for (cancelled_at, states) in [(100, 1), (tree.node_count(), 4)] {
+            let system = Interrupting(Line(target.clone(), 1.0), Budget::unlimited(), cancelled_at, Cell::new(0));
+            let found = extract(&system, &tree, &Settings::default(), &system.1).unwrap();
+            assert_eq!((found.clusters.len(), found.machine.state_count()), (states, states));
+            assert!(system.3.get() < cancelled_at + 20);
+        }
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! Weighted k-means (Lloyd, 1982) that grows by one centre at a time.
 //!
-//! A new centre starts on the point farthest from all others (Gonzalez, 1985), so rare states are found before a
-//! common one is split, and nothing is random. A pass compares points only with the centres that have just moved,
-//! which in well-separated data are two.
+//! A new centre starts on the point farthest from all others (Gonzalez, 1985), so rare states are found before a common
+//! one is split, and nothing is random. A pass compares points only with the centres that have just moved, which in
+//! well-separated data are two. At worst it takes O(points × centres × dimensions) time.
+
+use base::{Meter, Spent};
 
 use crate::points::{Points, squared_distance};
 
@@ -25,46 +27,53 @@ impl KMeans {
     pub fn new(points: Points) -> Self {
         let (centres, count) = (vec![points.get(0).to_vec()], points.len());
         let mut clusters =
-            Self { points, centres, owners: vec![0; count], distances: vec![0.0; count], comparisons: 0 };
+            Self { points, centres, owners: vec![0; count], distances: vec![0.0; count], comparisons: count as u64 };
         clusters.recentre(&[true]);
-        clusters.reassign(&[true]);
+        let KMeans { points, centres, distances, .. } = &mut clusters;
+        (0..count).for_each(|point| distances[point] = squared_distance(points.get(point), &centres[0]));
         clusters
     }
 
-    /// Adds a centre, unless every point lies on one already.
-    pub fn grow(&mut self) -> bool {
+    /// Adds a centre, unless every point lies on one already. A spent budget leaves the clusters half updated.
+    pub fn grow(&mut self, meter: &mut Meter) -> Result<bool, Spent> {
         let points = (0..self.points.len()).filter(|&point| self.distances[point] > 0.0);
         let Some(farthest) = points.max_by(|&a, &b| self.distances[a].total_cmp(&self.distances[b])) else {
-            return false;
+            return Ok(false);
         };
         let mut moved = vec![false; self.centres.len()];
         moved.push(true);
         self.centres.push(self.points.get(farthest).to_vec());
-        moved = self.reassign(&moved);
+        moved = self.reassign(&moved, meter)?;
         for _ in 0..MOST_PASSES {
             if !moved.contains(&true) {
                 break;
             }
             self.recentre(&moved);
-            moved = self.reassign(&moved);
+            moved = self.reassign(&moved, meter)?;
         }
-        true
+        Ok(true)
     }
 
     /// The distance between the two closest centres.
-    pub fn separation(&self) -> f64 {
-        let pairs = self.centres.iter().enumerate().flat_map(|(number, centre)| {
-            self.centres[..number].iter().map(move |earlier| squared_distance(centre, earlier))
-        });
-        f64::from(pairs.fold(f32::INFINITY, f32::min)).sqrt()
+    pub fn separation(&self, meter: &mut Meter) -> Result<f64, Spent> {
+        let mut least = f32::INFINITY;
+        for (number, centre) in self.centres.iter().enumerate() {
+            meter.count(self.points.distance_steps(number))?;
+            least =
+                self.centres[..number].iter().map(|earlier| squared_distance(centre, earlier)).fold(least, f32::min);
+        }
+        Ok(f64::from(least).sqrt())
     }
 
     /// Gives each point to its nearest centre. Returns which clusters gained or lost a point.
-    fn reassign(&mut self, moved: &[bool]) -> Vec<bool> {
+    fn reassign(&mut self, moved: &[bool], meter: &mut Meter) -> Result<Vec<bool>, Spent> {
         let movers: Vec<usize> = (0..moved.len()).filter(|&cluster| moved[cluster]).collect();
         let all: Vec<usize> = (0..moved.len()).collect();
-        let gaps_from = |own| self.centres.iter().map(|other| squared_distance(own, other)).collect();
-        let gaps: Vec<Vec<f32>> = self.centres.iter().map(|own| gaps_from(own)).collect();
+        let mut gaps: Vec<Vec<f32>> = Vec::new();
+        for own in &self.centres {
+            meter.count(self.points.distance_steps(moved.len()))?;
+            gaps.push(self.centres.iter().map(|other| squared_distance(own, other)).collect());
+        }
         let mut changed = vec![false; moved.len()];
         for point in 0..self.points.len() {
             let (vector, owner) = (self.points.get(point), self.owners[point]);
@@ -72,6 +81,7 @@ impl KMeans {
             let mut best = (owner, own);
             // By the triangle inequality, a centre twice as far from the owner as the point is cannot be nearer.
             let rivals = if moved[owner] { &all } else { &movers };
+            meter.count(self.points.distance_steps(rivals.len()))?;
             for &rival in rivals.iter().filter(|&&rival| rival != owner && gaps[owner][rival] < 4.0 * own) {
                 let distance = squared_distance(vector, &self.centres[rival]);
                 best = if distance < best.1 { (rival, distance) } else { best };
@@ -83,7 +93,7 @@ impl KMeans {
             (self.owners[point], self.distances[point]) = best;
         }
         self.comparisons += self.points.len() as u64;
-        changed
+        Ok(changed)
     }
 
     /// Moves the `stale` centres to the means of their points. An empty cluster keeps its centre.
@@ -115,7 +125,7 @@ mod tests {
         ) {
             let weights = (0..values.len() / dimensions).map(|point| (1 + point % 3) as f32).collect();
             let mut clusters = KMeans::new(Points { dimensions, values, weights });
-            while clusters.centres.len() < 10 && clusters.grow() {
+            while clusters.centres.len() < 10 && clusters.grow(&mut base::Budget::unlimited().meter())? {
                 for (point, &owner) in clusters.owners.iter().enumerate() {
                     let distance = |centre: &Vec<f32>| -> f32 {
                         centre.iter().zip(clusters.points.get(point)).map(|(a, b)| (a - b).powi(2)).sum()

@@ -37,4 +37,6 @@ mod prune;
 pub use dynamics::Dynamics;
 pub use extraction::{Cluster, Extraction, Extractions, Settings, extract};
 pub use minimise::minimise;
+#[doc(hidden)]
+pub use minimise::minimise_within;
 pub use prune::{Pruned, prune};

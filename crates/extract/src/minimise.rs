@@ -9,7 +9,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use automata::{Kind, Machine, REJECT, StateId, Transitions};
-use base::Symbol;
+use base::{Budget, Meter, Spent, Symbol};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::partition::Partition;
@@ -23,14 +23,21 @@ const LOOKAHEAD: usize = 6;
 /// Equivalent machines of one signature give equal results, but for the marks on guessed arcs. A DFA comes out with no
 /// missing arc, so it may gain a state that rejects everything. An arc stays a guess if all arcs merged into it were.
 pub fn minimise(machine: &Machine) -> Machine {
-    minimise_looking_ahead(machine, if machine.state_count() < LARGE_MACHINE { 0 } else { LOOKAHEAD })
+    minimise_within(machine, &mut Budget::unlimited().meter()).expect("nothing can cancel this budget")
 }
 
-fn minimise_looking_ahead(machine: &Machine, steps: usize) -> Machine {
+/// [`minimise`], unless the budget of `meter` is spent first.
+pub fn minimise_within(machine: &Machine, meter: &mut Meter) -> Result<Machine, Spent> {
+    minimise_looking_ahead(machine, if machine.state_count() < LARGE_MACHINE { 0 } else { LOOKAHEAD }, meter)
+}
+
+fn minimise_looking_ahead(machine: &Machine, steps: usize, meter: &mut Meter) -> Result<Machine, Spent> {
     let complete = Completed::new(machine);
-    let mut partition = Partition::by_class(&complete.classes_ahead(steps));
-    refine(&mut partition, &complete);
-    quotient(&complete, &partition)
+    let mut partition = Partition::by_class(&complete.classes_ahead(steps, meter)?);
+    meter.count(complete.arcs())?;
+    refine(&mut partition, &complete, meter)?;
+    meter.count(4 * complete.arcs())?;
+    Ok(quotient(&complete, &partition))
 }
 
 /// A machine with one more state, the sink, to which all missing arcs lead.
@@ -43,6 +50,10 @@ struct Completed<'a> {
 impl<'a> Completed<'a> {
     fn new(machine: &'a Machine) -> Self {
         Self { machine, symbols: machine.transitions().symbol_count(), sink: machine.state_count() }
+    }
+
+    fn arcs(&self) -> usize {
+        (self.sink + 1) * self.symbols
     }
 
     #[inline]
@@ -66,15 +77,17 @@ impl<'a> Completed<'a> {
     }
 
     /// The output classes, split by a hash of those that lie up to `steps` ahead.
-    fn classes_ahead(&self, steps: usize) -> Vec<u32> {
+    fn classes_ahead(&self, steps: usize, meter: &mut Meter) -> Result<Vec<u32>, Spent> {
+        meter.count(self.arcs())?;
         let classes = self.output_classes();
         let mut hashes = classes.clone();
         for _ in 0..steps {
+            meter.count(self.arcs())?;
             let ahead = |state| (0..self.symbols).map(move |symbol| self.next(state, symbol));
             let mix = |hash: u32, to: usize| FxBuildHasher.hash_one((hash, hashes[to])) as u32;
             hashes = (0..=self.sink).map(|state| ahead(state).fold(classes[state], mix)).collect();
         }
-        numbered(classes.into_iter().zip(hashes), self.sink + 1)
+        Ok(numbered(classes.into_iter().zip(hashes), self.sink + 1))
     }
 
     /// Those of `states` that have an arc into each state on each symbol, and where each such list starts.
@@ -106,7 +119,7 @@ fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = K>, distinct: usize) -> Vec
     keys.map(number).collect()
 }
 
-fn refine(partition: &mut Partition, machine: &Completed) {
+fn refine(partition: &mut Partition, machine: &Completed, meter: &mut Meter) -> Result<(), Spent> {
     let has_company = |&state: &usize| partition.members(partition.block_of(state)).len() > 1;
     let (sources, bounds) = machine.reversed(&(0..=machine.sink).filter(has_company).collect::<Vec<_>>());
     let mut predecessors = Vec::new();
@@ -119,11 +132,13 @@ fn refine(partition: &mut Partition, machine: &Completed) {
                 let list = state as usize * machine.symbols + symbol;
                 predecessors.extend_from_slice(&sources[bounds[list] as usize..bounds[list + 1] as usize]);
             }
+            meter.count(partition.members(splitter).len() + predecessors.len())?;
             partition.split_off(&predecessors);
             predecessors.clear();
         }
         splitter += 1;
     }
+    Ok(())
 }
 
 fn quotient(complete: &Completed, partition: &Partition) -> Machine {
@@ -212,7 +227,7 @@ mod tests {
 
         #[test]
         fn looking_ahead_changes_nothing(machine in machines(), steps in 1..4usize) {
-            prop_assert_eq!(minimise_looking_ahead(&machine, steps), minimise(&machine));
+            prop_assert_eq!(minimise_looking_ahead(&machine, steps, &mut Budget::unlimited().meter())?, minimise(&machine));
         }
 
         #[test]

@@ -1,8 +1,12 @@
 //! The state vectors that a sample drives a system through, with weights.
 
 use automata::PrefixTree;
+use base::Budget;
 
 use crate::Dynamics;
+
+/// The steps of a system between two looks at the budget. One step of a large network takes milliseconds.
+const STEPS_BETWEEN_LOOKS: usize = 16;
 
 /// Vectors of one length, stored flat. Each has the weight of the examples that reach it.
 #[derive(Clone, Debug)]
@@ -14,18 +18,30 @@ pub(crate) struct Points {
 
 impl Points {
     /// The state after each prefix in `tree`, or after about `most` of them. The initial state comes first.
-    pub fn visited(dynamics: &(impl Dynamics + ?Sized), tree: &PrefixTree, most: usize) -> Self {
-        let nodes = chosen_nodes(tree, most);
+    /// If `budget` is spent meanwhile, it is the only one, since there is no time to cluster any others.
+    pub fn visited(dynamics: &(impl Dynamics + ?Sized), tree: &PrefixTree, most: usize, budget: &Budget) -> Self {
+        let mut nodes = chosen_nodes(tree, most);
         let mut states = dynamics.initial_state();
         let dimensions = states.len();
-        states.resize(nodes.len() * dimensions, 0.0);
-        for (position, &node) in nodes.iter().enumerate().skip(1) {
+        for position in 1..nodes.len() {
+            if position % STEPS_BETWEEN_LOOKS == 0 && budget.is_spent() {
+                nodes.truncate(1);
+                states.truncate(dimensions);
+                break;
+            }
+            let node = nodes[position];
             let parent = nodes.partition_point(|&earlier| earlier < tree.parent(node));
-            let (known, rest) = states.split_at_mut(position * dimensions);
-            dynamics.step(&known[parent * dimensions..][..dimensions], tree.symbol(node), &mut rest[..dimensions]);
+            states.resize((position + 1) * dimensions, 0.0);
+            let (known, next) = states.split_at_mut(position * dimensions);
+            dynamics.step(&known[parent * dimensions..][..dimensions], tree.symbol(node), next);
         }
         let weights = nodes.iter().map(|&node| tree.through(node).max(1) as f32).collect();
         Self { dimensions, values: states.into_iter().map(|x| x as f32).collect(), weights }
+    }
+
+    /// The steps of a [`Meter`](base::Meter) that it takes to compute `count` distances.
+    pub fn distance_steps(&self, count: usize) -> usize {
+        count * (1 + self.dimensions / 32)
     }
 
     pub fn len(&self) -> usize {

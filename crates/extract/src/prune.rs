@@ -5,7 +5,7 @@
 //! change stays if the score gains. A pass over K states costs 3K scores and O(K²k) for the likenesses.
 
 use automata::{Evidence, Kind, Machine, MachineError, StateId, Task, Transitions};
-use base::Budget;
+use base::{Budget, Meter, Spent};
 
 use crate::minimise;
 
@@ -29,25 +29,29 @@ pub struct Pruned {
 /// Drops states, the least used first, while that betters the score. `machine` must have the task's signature.
 pub fn prune(machine: &Machine, task: &Task, budget: &Budget) -> Result<Pruned, MachineError> {
     let (tree, mut machine) = (task.tree, minimise(machine));
+    if budget.is_spent() {
+        return Ok(Pruned { machine, work: 0 });
+    }
     let (mut score, mut visits) = (task.scorer.score(&machine), 0);
-    loop {
+    'passes: loop {
         let (states, symbols, before) = (machine.state_count(), machine.transitions().symbol_count(), score);
         visits += HORIZON * states * states * symbols + tree.node_count();
         if visits > MOST_VISITS || budget.is_spent() {
             break;
         }
-        let (unlikeness, uses) = (unlikeness(&machine), Evidence::of(&machine, tree).arc_uses);
+        let uses = Evidence::of(&machine, tree).arc_uses;
+        let Ok(unlikeness) = unlikeness(&machine, &mut budget.meter()) else { break };
         let mut kept: Vec<StateId> = machine.transitions().states().collect();
         let mut order = kept.clone();
         order.sort_by_cached_key(|state| uses[state.index() * symbols..][..symbols].iter().sum::<usize>());
-        for state in order {
+        'states: for state in order {
             let from_state = &unlikeness[state.index() * states..][..states];
             let mut others: Vec<StateId> = kept.iter().copied().filter(|&other| other != state).collect();
             others.sort_by(|a, b| from_state[a.index()].total_cmp(&from_state[b.index()]));
             let current = machine.clone();
             for &other in others.iter().take(STAND_INS) {
                 if visits > MOST_VISITS || budget.is_spent() {
-                    break;
+                    break 'states;
                 }
                 let transitions = redirected(current.transitions(), state, other);
                 let trial = Machine::new(current.signature().clone(), transitions, current.outputs().to_vec())?;
@@ -59,9 +63,19 @@ pub fn prune(machine: &Machine, task: &Task, budget: &Budget) -> Result<Pruned, 
                 }
             }
         }
-        let refitted = Machine::fitted(machine.transitions().clone(), tree)?;
-        let choices = [minimise(&machine), minimise(&refitted)].map(|it| (task.scorer.score(&it), it));
-        (score, machine) = choices.into_iter().min_by_key(|choice| choice.0).expect("there are two");
+        let (arcs, mut scores) = (machine.transitions().clone(), Vec::new());
+        machine = minimise(&machine);
+        if budget.is_spent() {
+            break;
+        }
+        let refitted = minimise(&Machine::fitted(arcs, tree)?);
+        for choice in [&machine, &refitted] {
+            if budget.is_spent() {
+                break 'passes;
+            }
+            scores.push(task.scorer.score(choice));
+        }
+        (score, machine) = if scores[1] < scores[0] { (scores[1], refitted) } else { (scores[0], machine) };
         if score >= before {
             break;
         }
@@ -78,10 +92,11 @@ fn redirected(transitions: &Transitions, state: StateId, other: StateId) -> Tran
 }
 
 /// For each pair of states, the expected number of differing outputs along a random string.
-fn unlikeness(machine: &Machine) -> Vec<f32> {
+fn unlikeness(machine: &Machine, meter: &mut Meter) -> Result<Vec<f32>, Spent> {
     let (transitions, states) = (machine.transitions(), machine.state_count());
     let mut table = vec![0.0; states * states];
     for _ in 0..HORIZON {
+        meter.count(table.len() * transitions.symbol_count())?;
         let of_pair = |pair: usize| {
             let (a, b) = (StateId::new(pair / states), StateId::new(pair % states));
             let after = |symbol| {
@@ -96,7 +111,7 @@ fn unlikeness(machine: &Machine) -> Vec<f32> {
         };
         table = (0..states * states).map(of_pair).collect();
     }
-    table
+    Ok(table)
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use automata::{Kind, PrefixTree};
-use base::Symbol;
-use rustc_hash::FxHashMap;
+use base::{Meter, Spent, Symbol};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A class is an output in its context: the input before it in a Mealy machine, and otherwise nothing.
 pub struct Classes {
@@ -16,24 +16,25 @@ pub struct Classes {
 }
 
 impl Classes {
-    pub fn of(tree: &PrefixTree) -> Self {
+    pub fn of(tree: &PrefixTree, meter: &mut Meter) -> Result<Self, Spent> {
         let per_input = tree.signature().kind() == Kind::Mealy;
         let contexts = if per_input { tree.signature().inputs().len() } else { 1 };
         let mut counts: FxHashMap<(usize, Symbol), usize> = FxHashMap::default();
-        for node in 0..tree.node_count() {
+        meter.for_each(0..tree.node_count(), |node| {
             let context = if per_input { tree.symbol(node).index() } else { 0 };
             tree.labels(node).iter().for_each(|seen| *counts.entry((context, seen.label)).or_default() += 1);
-        }
+        })?;
         let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_unstable_by_key(|&((context, output), count)| (context, Reverse(count), output));
+        meter.sort_by_key(&mut counts, &|&((context, output), count)| (context, Reverse(count), output))?;
         let start_of = |context| counts.partition_point(|&((other, _), _)| other < context) as u32;
         let mut shares = Vec::new();
         for group in counts.chunk_by(|a, b| a.0.0 == b.0.0) {
             let total = group.iter().map(|&(_, count)| count as f64 + 0.5).sum::<f64>() + 0.5;
             shares.extend(group.iter().map(|&(_, count)| (count as f64 + 0.5) / total));
         }
-        let numbers = counts.iter().map(|&(key, _)| key).zip(0..).collect();
-        Self { per_input, numbers, bounds: (0..=contexts).map(start_of).collect(), shares }
+        let mut numbers = FxHashMap::with_capacity_and_hasher(counts.len(), FxBuildHasher);
+        meter.for_each(0..counts.len(), |number| _ = numbers.insert(counts[number].0, number as u32))?;
+        Ok(Self { per_input, numbers, bounds: (0..=contexts).map(start_of).collect(), shares })
     }
 
     fn context(&self, input: Symbol) -> usize {

@@ -1,22 +1,31 @@
 //! From a partial table of arcs to a whole machine: outputs go by the sample, and what it leaves open is guessed.
 //!
-//! A missing arc is copied from the hint, or else from the states that behave most like its source.
+//! A missing arc is copied from the hint, or else from the states that behave most like its source. That takes two
+//! passes over the sample, and compares a bounded number of pairs of arcs.
 
-use automata::{Evidence, Kind, Machine, MachineError, StateId, Task, Transitions};
-use base::Symbol;
+use automata::{Kind, Machine, StateId, Task, Transitions};
+use base::{Meter, Symbol};
 use rustc_hash::FxHashMap;
+
+use crate::metered::{self, STEPS_PER_ARC, Unfinished};
 
 /// Likeness is measured on at most about this many pairs of arcs. A larger machine consults only its first states.
 const COMPARISONS: usize = 1 << 22;
 
 /// `matched` gives the state of `known` for each state of the hint. It may be empty.
-pub fn complete(task: &Task, known: Transitions, matched: &[StateId]) -> Result<Machine, MachineError> {
-    let known = Machine::fitted(known, task.tree)?;
+pub fn complete(
+    task: &Task,
+    known: Transitions,
+    matched: &[StateId],
+    meter: &mut Meter,
+) -> Result<Machine, Unfinished> {
+    let known = metered::fitted(task, known, meter)?;
     let is_mealy = known.kind() == Kind::Mealy;
     let (mut transitions, mut guesses) = (known.transitions().clone(), known.outputs().to_vec());
     for state in transitions.states() {
         let missing: Vec<Symbol> = transitions.symbols().filter(|&on| known.next(state, on).is_none()).collect();
         let models = if missing.is_empty() { Vec::new() } else { models_for(&known, state) };
+        meter.count(transitions.symbol_count() * (STEPS_PER_ARC + models.len()))?;
         let usual = usual_target(&known, state);
         for symbol in missing {
             let (target, output) = copied(&known, &models, state, symbol).unzip();
@@ -41,10 +50,10 @@ pub fn complete(task: &Task, known: Transitions, matched: &[StateId]) -> Result<
             matched.iter().zip(hint.outputs()).for_each(|(own, &output)| guesses[own.index()] = output);
         }
     }
-    let fitted = Machine::fitted(transitions.clone(), task.tree)?;
-    let evidence = Evidence::of(&fitted, task.tree);
+    let fitted = metered::fitted(task, transitions.clone(), meter)?;
+    let evidence = metered::evidence(task, &fitted, meter)?;
     let output = |slot: usize| if evidence.agreeing[slot] > 0 { fitted.outputs()[slot] } else { guesses[slot] };
-    Machine::new(fitted.signature().clone(), transitions, (0..guesses.len()).map(output).collect())
+    Ok(Machine::new(fitted.signature().clone(), transitions, (0..guesses.len()).map(output).collect())?)
 }
 
 /// Other states, each weighted by how well its known arcs and outputs match those of `state`.

@@ -18,19 +18,21 @@
 mod classes;
 mod exact;
 mod guess;
-mod habits;
 mod merge;
+mod metered;
 mod polish;
 mod suggest;
+mod target_prior;
 #[cfg(test)]
 mod tests;
+mod widening;
 
 use automata::{Machine, StateId, Task};
 
 pub use exact::Exact;
-pub use merge::Merge;
 pub use polish::Polish;
 pub use suggest::suggest;
+pub use widening::Merge;
 
 /// Keep the learners' random numbers apart.
 const MERGE_STREAM: u64 = 1;

@@ -1,10 +1,12 @@
 //! The learners against enumeration and against known targets.
 
+use std::sync::LazyLock;
+
 use automata::generate::{all_words, distinct_words, labelled, random_machine, random_words};
 use automata::{
     Evidence, Kind, Learner, Noise, PrefixTree, Signature, Standing, Transitions, shortest_difference, tomita,
 };
-use base::{Alphabet, Budget, seeded};
+use base::{Alphabet, Budget, Meter, seeded};
 use proptest::prelude::*;
 
 use super::*;
@@ -13,6 +15,11 @@ use super::*;
 pub fn cases(cases: u32) -> ProptestConfig {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(0);
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+pub fn unmetered() -> Meter<'static> {
+    static UNLIMITED: LazyLock<Budget> = LazyLock::new(Budget::unlimited);
+    UNLIMITED.meter()
 }
 
 pub fn kinds() -> impl Strategy<Value = Kind> {
@@ -76,6 +83,55 @@ proptest! {
     }
 }
 
+/// Each run of a first round of polish, from `start` alone.
+fn polished(task: &Task, start: Machine) -> Vec<Machine> {
+    let leaders = [automata::Candidate { score: task.scorer.score(&start), machine: start }];
+    let mut standing = Standing::default();
+    standing.leaders = &leaders;
+    let round = Polish::default().round(task, &standing, &Budget::unlimited()).unwrap();
+    round.found.into_iter().map(|(machine, ())| machine).collect()
+}
+
+fn noisy_tree(target: &Machine, seed: u64) -> PrefixTree {
+    let words = distinct_words(2, 1..=12, seeded(seed, &[3])).take(1500);
+    PrefixTree::new(&labelled(target, words, 0.05, &mut seeded(seed, &[4])).unwrap())
+}
+
+fn is_equivalent(found: &Machine, target: &Machine) -> bool {
+    shortest_difference(found, target) == Ok(None)
+}
+
+#[test]
+fn rebuilding_and_annealing_each_mend_a_wrong_arc_through_noise() {
+    for (kind, seed) in [Kind::Dfa, Kind::Moore, Kind::Mealy].into_iter().flat_map(|kind| [(kind, 0), (kind, 1)]) {
+        let target = target(kind, 8, seed);
+        let (tree, mut arcs) = (noisy_tree(&target, seed), target.transitions().clone());
+        let (state, symbol) = (StateId::new(3), base::Symbol::new(0));
+        arcs.set(state, symbol, arcs.next(state, symbol).map(|right| StateId::new((right.index() + 1) % 8)));
+        let damaged = Machine::fitted(arcs, &tree).unwrap();
+        assert!(!is_equivalent(&damaged, &target));
+        let runs = polished(&Task::new(&tree, Noise::Auto), damaged);
+        assert!(is_equivalent(&runs[0], &target), "rebuilding: {kind} {seed}");
+        assert!(is_equivalent(&runs[2], &target), "annealing: {kind} {seed}");
+    }
+}
+
+#[test]
+fn annealing_grows_a_machine_from_one_state_and_removes_a_needless_one() {
+    let target = tomita::language(4).unwrap();
+    let tree = noisy_tree(&target, 0);
+    let (states, arcs) = (target.state_count(), target.transitions());
+    // The start is doubled, and nothing leads back to its copy.
+    let original = |state: StateId| if state.index() == states { arcs.start() } else { state };
+    let padded = Transitions::from_fn(states + 1, 2, |from, on| arcs.next(original(from), on));
+    let padded = Machine::fitted(padded.starting_at(StateId::new(states)), &tree).unwrap();
+    let runs = polished(&Task::new(&tree, Noise::Auto), padded);
+    for annealed in &runs[2..] {
+        assert!(is_equivalent(annealed, &target));
+        assert_eq!(annealed.state_count(), states);
+    }
+}
+
 #[test]
 fn exact_proves_the_sizes_of_tomitas_sets() {
     let least = |number| {
@@ -97,5 +153,21 @@ fn a_beam_finds_each_kind_through_noise_on_any_number_of_threads() {
         });
         assert_eq!(shortest_difference(&one.found[0].0, &target), Ok(None), "{kind}");
         assert_eq!((one.found, one.work), (three.found, three.work));
+    }
+}
+
+#[test]
+fn a_spent_budget_leaves_a_small_sample_a_whole_machine_and_a_large_one_nothing() {
+    let (spent, target) = (Budget::unlimited(), target(Kind::Moore, 8, 0));
+    spent.cancel();
+    for (length, machines) in [(5, 1), (2_000, 0)] {
+        let words = random_words(2, length..=length, seeded(0, &[])).take(40);
+        let tree = PrefixTree::new(&labelled(&target, words, 0.0, &mut seeded(0, &[])).unwrap());
+        let (task, standing) = (Task::new(&tree, Noise::Auto), Standing::default());
+        let merged = Merge::default().round(&task, &standing, &spent).unwrap().found;
+        assert_eq!(merged.iter().filter(|(machine, ())| machine.transitions().is_complete()).count(), machines);
+        assert!(Polish::default().round(&task, &standing, &spent).unwrap().found.is_empty());
+        let exact = Exact::default().round(&task, &standing, &spent).unwrap();
+        assert!(exact.found.is_empty() && !exact.exhausted && exact.least_states <= 8);
     }
 }

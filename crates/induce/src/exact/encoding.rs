@@ -2,7 +2,7 @@
 //!
 //! Prefixes are coloured with states (Heule and Verwer, 2010), and states must be numbered breadth first, so that each
 //! machine has one solution (Ulyantsev, Zakirzyanov and Shalyto, 2015). A prefix is added only once a solution gets its
-//! label wrong, so a large sample need not make a large formula.
+//! label wrong, so a large sample need not make a large formula. Each prefix that is added brings O(n²) clauses.
 
 use automata::{Kind, LearnerError, Machine, PrefixTree, StateId, Transitions};
 use base::limits::Limit;

@@ -1,13 +1,16 @@
 //! The smallest machine that fits every label, by SAT. Sizes are refuted one by one, from a lower bound upward.
+//!
+//! The problem is NP-hard (Gold, 1978), so each round gives the solver a fixed amount of work.
 
 mod clique;
 mod encoding;
 
-use automata::{Evidence, Learner, LearnerError, Machine, Round, Standing, Task, Transitions};
-use base::{Budget, SettingError};
+use automata::{Learner, LearnerError, Machine, Round, Standing, Task, Transitions};
+use base::{Budget, Meter, SettingError};
 use serde::{Deserialize, Serialize};
 
 use crate::guess;
+use crate::metered::{self, Unfinished, unless_spent};
 use encoding::{Answer, Encoding};
 
 /// The search for a smallest machine that fits. Each round starts afresh, with twice the effort of the last.
@@ -43,8 +46,10 @@ impl Learner for Exact {
         let mut round = Round::new(Vec::new(), crate::passes(task, 1));
         round.least_states = standing.least_states.max(1);
         let best = standing.leaders.first();
+        let meter = &mut budget.meter();
         if standing.turn == 0 {
-            let (bound, work) = clique::lower_bound(task.tree, best.map(|best| &best.machine), budget);
+            let guide = best.map(|best| &best.machine);
+            let Ok((bound, work)) = clique::lower_bound(task.tree, guide, meter) else { return Ok(round) };
             (round.least_states, round.work) = (round.least_states.max(bound), round.work + work);
         }
         let fitting = standing.leaders.iter().filter(|leader| leader.score.mistakes == 0);
@@ -53,7 +58,7 @@ impl Learner for Exact {
         let too_many = too_many.min().unwrap_or(usize::MAX);
         // A best machine that fits is seldom much too large, so a proof that cannot be finished is not begun.
         if let Some(best) = best.filter(|best| best.score.mistakes == 0 && round.least_states < too_many)
-            && best.score.bits() < task.scorer.baseline_bits() / 2.0
+            && unless_spent(metered::baseline_bits(task, meter))?.is_some_and(|bits| best.score.bits() < bits / 2.0)
         {
             encoding::check_size(task.tree, too_many - 1)?;
         }
@@ -66,7 +71,8 @@ impl Learner for Exact {
                 Answer::Refuted => round.least_states += 1,
                 Answer::Unknown => return Ok(round),
                 Answer::Fits(machine) => {
-                    round.found.push((guess::complete(task, used_arcs(task, &machine), &[])?, ()));
+                    let guessed = unless_spent(with_unused_arcs_guessed(task, &machine, &mut budget.closing_meter()))?;
+                    round.found.push((guessed.unwrap_or(*machine), ()));
                     break;
                 }
             }
@@ -76,10 +82,10 @@ impl Learner for Exact {
     }
 }
 
-fn used_arcs(task: &Task, machine: &Machine) -> Transitions {
-    let (arcs, uses) = (machine.transitions(), Evidence::of(machine, task.tree).arc_uses);
+fn with_unused_arcs_guessed(task: &Task, machine: &Machine, meter: &mut Meter) -> Result<Machine, Unfinished> {
+    let (arcs, uses) = (machine.transitions(), metered::evidence(task, machine, meter)?.arc_uses);
     let used = |state, symbol| arcs.next(state, symbol).filter(|_| uses[arcs.arc_index(state, symbol)] > 0);
-    Transitions::from_fn(arcs.state_count(), arcs.symbol_count(), used)
+    guess::complete(task, Transitions::from_fn(arcs.state_count(), arcs.symbol_count(), used), &[], meter)
 }
 
 /// Up to `count` machines of `states` states that fit, or as many as `work` finds. None if the formula is too large.

@@ -2,12 +2,12 @@
 //!
 //! At each step, every hypothesis decides its heaviest blue node in all plausible ways, and the likeliest results go
 //! on. Hypotheses stay in the order of their decisions, so neighbours share most of them, and a thread gets from one to
-//! the next by undoing and redoing a few.
+//! the next by undoing and redoing a few. A step takes time in proportion to the width.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use automata::Transitions;
-use base::Budget;
+use base::{Budget, Meter, Spent};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,7 @@ use super::fold::{Decision, Fold, HOPELESS_NATS};
 use super::prior::{Novelty, Prior};
 use super::screen::Screen;
 use super::tally::Likelihood;
-use crate::habits::Precedents;
+use crate::target_prior::Precedents;
 
 /// All threads' copies of the tree together hold at most this many nodes, unless one alone is larger.
 const NODES_IN_ALL_COPIES: usize = 16_000_000;
@@ -97,7 +97,10 @@ impl Beam<'_> {
         let copies =
             rayon::current_num_threads().min(self.width / 8).min(NODES_IN_ALL_COPIES / fold.nodes.len()).max(1);
         let standing = Standing { states: fold.reds.len(), ..Standing::default() };
-        let mut workers: Vec<Worker> = std::iter::repeat_n(fold, copies).map(Worker::new).collect();
+        let mut workers = vec![Worker::new(fold)];
+        while workers.len() < copies && !budget.is_spent() {
+            workers.push(Worker::new(workers[0].fold.clone()));
+        }
         let mut beam = vec![Hypothesis { path: Vec::new(), standing }];
         let (mut finished, mut peak, mut has_strayed) = (None::<Hypothesis>, 0.0_f64, false);
         while let Some(best) = beam.iter().max_by(|a, b| a.standing.score.total_cmp(&b.standing.score)) {
@@ -113,15 +116,17 @@ impl Beam<'_> {
             };
             let step = self.step(&beam, finished.as_ref(), width, is_overdue);
             let (share, taken) = (beam.len().div_ceil(SHARES_PER_THREAD * copies).max(8), AtomicUsize::new(0));
-            let busy = beam.len().div_ceil(share).min(copies);
-            workers[..busy].par_iter_mut().for_each(|worker| {
+            let busy = beam.len().div_ceil(share).min(workers.len());
+            let expanded = workers[..busy].par_iter_mut().try_for_each(|worker| {
                 let firsts = std::iter::repeat_with(|| taken.fetch_add(share, Ordering::Relaxed));
                 let parents = firsts.flat_map(|first| first..first + share);
-                for parent in parents.take_while(|&parent| parent < beam.len() && !budget.is_spent()) {
-                    worker.expand(self, &step, parent, &beam[parent]);
-                }
+                let meter = &mut budget.meter();
+                parents.take_while(|&parent| parent < beam.len()).try_for_each(|parent| {
+                    budget.check()?;
+                    worker.expand(self, &step, parent, &beam[parent], meter)
+                })
             });
-            if budget.is_spent() {
+            if expanded.is_err() {
                 finished.get_or_insert_with(|| best.clone());
                 break;
             }
@@ -195,14 +200,22 @@ impl Worker {
         Self { fold, screen: Screen::default(), precedents: Precedents::default(), children: Vec::new(), work: 0 }
     }
 
-    fn expand(&mut self, beam: &Beam, step: &Step, parent: usize, hypothesis: &Hypothesis) {
+    fn expand(
+        &mut self,
+        beam: &Beam,
+        step: &Step,
+        parent: usize,
+        hypothesis: &Hypothesis,
+        meter: &mut Meter,
+    ) -> Result<(), Spent> {
         let (from, novelty) = (&hypothesis.standing, step.novelty[&hypothesis.standing.states]);
-        self.fold.go_to(&hypothesis.path, beam.likelihood);
+        self.fold.go_to(&hypothesis.path, beam.likelihood, meter)?;
         let urgency = |&(_, blue): &(u32, u32)| {
             u64::from(self.fold.nodes[blue].weight) * u64::from(1024 + (blue.wrapping_mul(beam.shuffle) >> 24))
         };
         let Some((arc, blue)) = self.fold.blues().min_by_key(|blue| std::cmp::Reverse(urgency(blue))) else {
-            return self.children.push(Child { parent, decision: None, standing: *from });
+            self.children.push(Child { parent, decision: None, standing: *from });
+            return Ok(());
         };
         let child = |target: usize, standing| Child {
             parent,
@@ -213,30 +226,37 @@ impl Worker {
         if from.states < step.max_states {
             self.children.push(child(from.states, beam.promoted(from, novelty)));
         }
-        let steps = self.screen.run(&self.fold, blue, beam.likelihood);
+        let steps = self.screen.run(&self.fold, blue, beam.likelihood, meter)?;
         let (source, symbol) = self.fold.ends(arc);
         self.precedents.gather(&self.fold, source, symbol, from.states);
         let (randomness, mut joins) = (from.prior.randomness(), 0);
-        let mut merged = |target: usize, forced: bool| {
+        let mut merged = |target: usize, forced: bool| -> Result<Option<Child>, Spent> {
             let chances = self.precedents.chances(target);
             if !forced && self.screen.is_whole {
                 let hope = from.score + f64::from(self.screen.gains[target]) + step.slack;
                 if hope + from.prior.merge_probability(randomness, novelty, &chances).ln() < step.bar {
-                    return None;
+                    return Ok(None);
                 }
             }
-            let gain = self.fold.weigh(Decision { arc, target: target as u32 }, beam.likelihood, forced, &mut joins)?;
+            let merge = Decision { arc, target: target as u32 };
+            let Some(gain) = self.fold.weigh(merge, beam.likelihood, forced, &mut joins, meter)? else {
+                return Ok(None);
+            };
             let prior = from.prior.merged(novelty, &chances);
-            Some(child(target, beam.standing(from.evidence + f64::from(gain), prior, from.states)))
+            Ok(Some(child(target, beam.standing(from.evidence + f64::from(gain), prior, from.states))))
         };
         let gains = &self.screen.gains;
-        let plausible = (0..from.states).filter(|&target| gains[target] > HOPELESS_NATS);
-        let merges = plausible.filter_map(|target| merged(target, false));
-        self.children.extend(merges.filter(|child| child.standing.score >= step.bar));
-        if self.children.len() == first_child {
-            let least_bad = (0..from.states).min_by(|&a, &b| gains[b].total_cmp(&gains[a]));
-            self.children.extend(least_bad.and_then(|target| merged(target, true)));
+        for target in (0..from.states).filter(|&target| gains[target] > HOPELESS_NATS) {
+            if let Some(child) = merged(target, false)?.filter(|child| child.standing.score >= step.bar) {
+                self.children.push(child);
+            }
+        }
+        if self.children.len() == first_child
+            && let Some(least_bad) = (0..from.states).min_by(|&a, &b| gains[b].total_cmp(&gains[a]))
+        {
+            self.children.extend(merged(least_bad, true)?);
         }
         self.work += 2 * steps as u64 + 40 * joins + 8 * (hypothesis.path.len() + from.states) as u64 + 500;
+        Ok(())
     }
 }

@@ -2,15 +2,17 @@
 //!
 //! Red nodes are the machine's states. A blue node is a red one's child whose arc is still open. Merging it into a red
 //! state folds its subtree into whatever that state leads to, in time proportional to the overlap.
+//!
+//! Once a method has failed with [`Spent`], only [`Fold::transitions`] may be called.
 
 use automata::{Kind, Machine, PrefixTree, StateId, Transitions};
-use base::Symbol;
+use base::{Meter, Spent, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::nodes::{ABSENT, Nodes, ROOT};
 use super::tally::{Likelihood, Tally};
 use crate::classes::Classes;
-use crate::habits::Sketch;
+use crate::target_prior::Sketch;
 
 const OPEN: u32 = u32::MAX;
 /// A merge is refused once its gain has fallen this low. That befalls a right merge with probability e^-12 at most.
@@ -56,15 +58,21 @@ pub struct Fold {
 
 impl Fold {
     /// The tree with only its root red.
-    pub fn new(tree: &PrefixTree, classes: &Classes) -> Self {
-        Self::with_reds(tree, Nodes::new(tree, classes, 0), vec![ROOT])
+    pub fn new(tree: &PrefixTree, classes: &Classes, meter: &mut Meter) -> Result<Self, Spent> {
+        Ok(Self::with_reds(tree, Nodes::new(tree, classes, 0, meter)?, vec![ROOT]))
     }
 
     /// The tree folded into `skeleton`, whose states are all red and whose missing arcs are open.
     /// Each of its outputs counts as one label.
-    pub fn onto(skeleton: &Machine, tree: &PrefixTree, classes: &Classes, likelihood: &Likelihood) -> Self {
+    pub fn onto(
+        skeleton: &Machine,
+        tree: &PrefixTree,
+        classes: &Classes,
+        likelihood: &Likelihood,
+        meter: &mut Meter,
+    ) -> Result<Self, Spent> {
         let (arcs, states) = (skeleton.transitions().arcs(), skeleton.transitions().states());
-        let nodes = Nodes::new(tree, classes, states.len() + skeleton.transitions().arcs().count());
+        let nodes = Nodes::new(tree, classes, states.len() + skeleton.transitions().arcs().count(), meter)?;
         let mut spare = ROOT + tree.node_count() as u32..;
         let mut fold = Self::with_reds(tree, nodes, spare.by_ref().take(states.len()).collect());
         let tally = |input, output: Option<Symbol>| {
@@ -75,6 +83,7 @@ impl Fold {
             fold.nodes[fold.reds[state.index()]].tally = tally(Symbol::default(), skeleton.state_output(state));
         }
         for ((from, symbol, to), node) in arcs.zip(spare) {
+            meter.count(1)?;
             fold.nodes[node].symbol = symbol.index() as u32;
             fold.nodes[node].tally = tally(symbol, skeleton.arc_output(from, symbol));
             fold.nodes.attach(fold.reds[from.index()], node);
@@ -82,8 +91,8 @@ impl Fold {
             fold.lead(Decision { arc, target: to.index() as u32 }, node);
         }
         fold.start = skeleton.start().index();
-        fold.absorb(fold.reds[fold.start], ROOT, likelihood, f32::NEG_INFINITY);
-        fold
+        fold.absorb(fold.reds[fold.start], ROOT, likelihood, f32::NEG_INFINITY, meter)?;
+        Ok(fold)
     }
 
     fn with_reds(tree: &PrefixTree, nodes: Nodes, reds: Vec<u32>) -> Self {
@@ -117,28 +126,45 @@ impl Fold {
     }
 
     /// Undoes and takes decisions until exactly those of `path` are in force.
-    pub fn go_to(&mut self, path: &[Decision], likelihood: &Likelihood) {
+    pub fn go_to(&mut self, path: &[Decision], likelihood: &Likelihood, meter: &mut Meter) -> Result<(), Spent> {
         let shared = self.taken.iter().zip(path).take_while(|(taken, wanted)| taken.decision == **wanted).count();
         while self.taken.len() > shared {
-            self.undo();
+            self.undo(meter)?;
         }
         for &decision in &path[shared..] {
-            self.take(decision, likelihood, f32::NEG_INFINITY);
+            self.take(decision, likelihood, f32::NEG_INFINITY, meter)?;
         }
+        Ok(())
     }
 
     /// The gain of a merge, unless the labels refute it and it is not `forced`. Adds the nodes joined to `work`.
-    pub fn weigh(&mut self, merge: Decision, likelihood: &Likelihood, forced: bool, work: &mut u64) -> Option<f32> {
+    pub fn weigh(
+        &mut self,
+        merge: Decision,
+        likelihood: &Likelihood,
+        forced: bool,
+        work: &mut u64,
+        meter: &mut Meter,
+    ) -> Result<Option<f32>, Spent> {
         let joins = self.joins.len();
-        let gain = self.take(merge, likelihood, if forced { f32::NEG_INFINITY } else { HOPELESS_NATS });
-        let gain = gain.filter(|_| forced || !self.has_recurring_stray(joins, likelihood));
+        let mut gain = self.take(merge, likelihood, if forced { f32::NEG_INFINITY } else { HOPELESS_NATS }, meter)?;
+        if gain.is_some() && !forced && !self.strays.is_empty() {
+            meter.sort_by_key(&mut self.strays, &|&stray| stray)?;
+            gain = gain.filter(|_| !self.has_recurring_stray(joins, likelihood));
+        }
         *work += (self.joins.len() - joins) as u64 + 1;
-        self.undo();
-        gain
+        self.undo(meter)?;
+        Ok(gain)
     }
 
     /// The gain, or None if it fell below `floor`, which leaves the fold unfinished.
-    fn take(&mut self, decision: Decision, likelihood: &Likelihood, floor: f32) -> Option<f32> {
+    fn take(
+        &mut self,
+        decision: Decision,
+        likelihood: &Likelihood,
+        floor: f32,
+        meter: &mut Meter,
+    ) -> Result<Option<f32>, Spent> {
         let (source, symbol) = self.ends(decision.arc);
         let blue = self.nodes.child(self.reds[source], symbol as u32);
         self.taken.push(Taken { decision, blue, joins: self.joins.len(), moves: self.moves.len() });
@@ -148,7 +174,7 @@ impl Fold {
         }
         self.lead(decision, blue);
         let red = self.reds[decision.target as usize];
-        if red == blue { Some(0.0) } else { self.absorb(red, blue, likelihood, floor) }
+        if red == blue { Ok(Some(0.0)) } else { self.absorb(red, blue, likelihood, floor, meter) }
     }
 
     fn lead(&mut self, decision: Decision, blue: u32) {
@@ -161,15 +187,24 @@ impl Fold {
         }
     }
 
-    fn absorb(&mut self, red: u32, blue: u32, likelihood: &Likelihood, floor: f32) -> Option<f32> {
+    fn absorb(
+        &mut self,
+        red: u32,
+        blue: u32,
+        likelihood: &Likelihood,
+        floor: f32,
+        meter: &mut Meter,
+    ) -> Result<Option<f32>, Spent> {
         self.strays.clear();
         let mut gain = if self.mealy { 0.0 } else { f64::from(self.join(red, blue, likelihood)) };
         self.pending.push((red, blue));
         while let Some((kept, dissolved)) = self.pending.pop() {
+            meter.count(1)?;
             let mut child = self.nodes[dissolved].first_child;
             while child != ABSENT {
                 let (sibling, twin) = (self.nodes[child].sibling, self.nodes.child(kept, self.nodes[child].symbol));
                 if twin == ABSENT {
+                    meter.count(1)?;
                     self.moves.push((kept, sibling));
                     self.nodes.attach(kept, child);
                 } else {
@@ -180,10 +215,10 @@ impl Fold {
             }
             if gain < f64::from(floor) {
                 self.pending.clear();
-                return None;
+                return Ok(None);
             }
         }
-        Some(gain as f32)
+        Ok(Some(gain as f32))
     }
 
     #[inline]
@@ -207,8 +242,8 @@ impl Fold {
     }
 
     /// Without this test, thousands of agreeing labels would outvote the few that tell two similar states apart.
-    fn has_recurring_stray(&mut self, first_join: usize, likelihood: &Likelihood) -> bool {
-        self.strays.sort_unstable();
+    /// The strays must be sorted.
+    fn has_recurring_stray(&self, first_join: usize, likelihood: &Likelihood) -> bool {
         let mut suspects: FxHashMap<u32, u32> = FxHashMap::default();
         for group in self.strays.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let count = group.iter().map(|stray| stray.2).sum();
@@ -228,8 +263,10 @@ impl Fold {
             })
     }
 
-    fn undo(&mut self) {
-        let Some(Taken { decision, blue, joins, moves }) = self.taken.pop() else { return };
+    fn undo(&mut self, meter: &mut Meter) -> Result<(), Spent> {
+        meter
+            .count(self.taken.last().map_or(0, |last| self.joins.len() - last.joins + self.moves.len() - last.moves))?;
+        let Some(Taken { decision, blue, joins, moves }) = self.taken.pop() else { return Ok(()) };
         for (node, tally, weight) in self.joins.drain(joins..).rev() {
             (self.nodes[node].tally, self.nodes[node].weight) = (tally, weight);
         }
@@ -245,6 +282,7 @@ impl Fold {
             self.targets.truncate(self.reds.len() * self.symbols);
         }
         self.strays.clear();
+        Ok(())
     }
 
     /// The states and arcs that `path` decides, counted from no decision at all.
@@ -285,7 +323,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::tests::{cases, kinds, target, tree_of};
+    use crate::tests::{cases, kinds, target, tree_of, unmetered};
 
     proptest! {
         #![proptest_config(cases(200))]
@@ -293,19 +331,20 @@ mod tests {
         #[test]
         fn undoing_restores_the_tree_exactly(kind in kinds(), seed in any::<u64>()) {
             let tree = tree_of(&target(kind, 5, seed), 40, 0.1, seed);
-            let (classes, rng) = (Classes::of(&tree), &mut base::seeded(seed, &[]));
-            let (likelihood, mut fold) = (Likelihood::new(&classes, 3, 0.1), Fold::new(&tree, &classes));
+            let (meter, rng) = (&mut unmetered(), &mut base::seeded(seed, &[]));
+            let classes = Classes::of(&tree, meter)?;
+            let (likelihood, mut fold) = (Likelihood::new(&classes, 3, 0.1, meter)?, Fold::new(&tree, &classes, meter)?);
             let (mut path, mut copies) = (Vec::new(), Vec::new());
             loop {
                 let Some((arc, _)) = fold.blues().next() else { break };
                 copies.push((fold.nodes.clone(), fold.reds.clone(), fold.targets.clone()));
-                fold.weigh(Decision { arc, target: 0 }, &likelihood, false, &mut 0);
+                fold.weigh(Decision { arc, target: 0 }, &likelihood, false, &mut 0, meter)?;
                 path.push(Decision { arc, target: rng.random_range(0..=fold.reds.len() as u32) });
-                fold.go_to(&path, &likelihood);
+                fold.go_to(&path, &likelihood, meter)?;
             }
             prop_assert!(tree.states_in(&fold.transitions(&path)).iter().all(Option::is_some));
             while let Some(copy) = copies.pop() {
-                fold.go_to(&path[..copies.len()], &likelihood);
+                fold.go_to(&path[..copies.len()], &likelihood, meter)?;
                 prop_assert_eq!((fold.nodes.clone(), fold.reds.clone(), fold.targets.clone()), copy);
             }
         }

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use automata::PrefixTree;
-use rustc_hash::FxHashMap;
+use base::{Meter, Spent};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::tally::Tally;
 use crate::classes::Classes;
@@ -38,15 +39,18 @@ pub struct Nodes {
 
 impl Nodes {
     /// The nodes of `tree`, followed by `spare` blank ones.
-    pub fn new(tree: &PrefixTree, classes: &Classes, spare: usize) -> Self {
+    pub fn new(tree: &PrefixTree, classes: &Classes, spare: usize, meter: &mut Meter) -> Result<Self, Spent> {
         let (count, symbols) = (ROOT as usize + tree.node_count() + spare, tree.signature().inputs().len());
         let is_dense = symbols <= 4 || count.saturating_mul(symbols) <= DENSE_ENTRIES;
         let mut all = Self {
-            nodes: (0..count as u32).map(|heir| Node { heir, ..Node::default() }).collect(),
+            nodes: Vec::with_capacity(count),
             dense: vec![ABSENT; if is_dense { count * symbols } else { 0 }],
-            hashed: FxHashMap::default(),
+            // Growing a large table would be one long step.
+            hashed: FxHashMap::with_capacity_and_hasher(if is_dense { 0 } else { count }, FxBuildHasher),
         };
+        meter.for_each(0..count, |node| all.nodes.push(Node { heir: node as u32, ..Node::default() }))?;
         for prefix in (0..tree.node_count()).rev() {
+            meter.count(1)?;
             let (node, symbol) = (ROOT + prefix as u32, tree.symbol(prefix));
             let mut labels = tree.labels(prefix).iter();
             if let Some(leader) = labels.clone().min_by_key(|seen| Reverse(seen.count)) {
@@ -62,7 +66,7 @@ impl Nodes {
                 all.attach(parent, node);
             }
         }
-        all
+        Ok(all)
     }
 
     pub fn len(&self) -> usize {

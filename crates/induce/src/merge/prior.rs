@@ -1,28 +1,29 @@
 //! How likely a run of decisions is, before any label is seen.
 //!
-//! Two accounts compete. In one, each arc leads to any of n states, for an unknown n that the run itself reveals. In
-//! the other, the machine has [habits](crate::habits). A run is as likely as both together make it.
+//! Two models are averaged. In the random one, each arc leads to any of n states, for an unknown n that the run itself
+//! reveals. In the structured one, targets follow the [mixture](crate::target_prior). A decision takes constant time,
+//! once its [`Novelty`] is known.
 
-use crate::habits::{Chances, Habits};
+use crate::target_prior::{Chances, MixtureWeights};
 
 /// The prior falls with this power of the size, past what the sample could teach.
 const TAIL_POWER: f64 = 24.0;
-/// In nats. A promotion puts its costs off, so without a toll a beam that has lost its way promotes everything.
-const TOLL: f64 = 0.3;
+/// In nats. A promotion puts its costs off, so without a penalty a beam that has lost its way promotes everything.
+const PROMOTION_PENALTY: f64 = 0.3;
 
-/// The log probability of a run under each account.
+/// The log probability of a run under each model.
 #[derive(Clone, Copy, Default)]
 pub struct Prior {
     random: f64,
-    habitual: f64,
-    habits: Habits,
+    structured: f64,
+    mixture: MixtureWeights,
 }
 
-/// The probability, under each account, that the next arc leads to a new state.
+/// The probability, under each model, that the next arc leads to a new state.
 #[derive(Clone, Copy)]
 pub struct Novelty {
     random: f64,
-    habitual: f64,
+    structured: f64,
     states: f64,
 }
 
@@ -49,19 +50,19 @@ impl Novelty {
             new += (weight - most).exp() * (size - known) / size;
             all += (weight - most).exp();
         }
-        Self { random: (new / all).max(1e-3), habitual: (known / (arcs + 2.0)).min(0.5), states: known }
+        Self { random: (new / all).max(1e-3), structured: (known / (arcs + 2.0)).min(0.5), states: known }
     }
 }
 
 impl Prior {
     pub fn nats(&self) -> f64 {
-        self.random.max(self.habitual) + (-(self.random - self.habitual).abs()).exp().ln_1p()
+        self.random.max(self.structured) + (-(self.random - self.structured).abs()).exp().ln_1p()
     }
 
     pub fn promoted(&self, novelty: Novelty) -> Self {
         Self {
-            random: self.random + novelty.random.ln() - TOLL,
-            habitual: self.habitual + novelty.habitual.ln() - TOLL,
+            random: self.random + novelty.random.ln() - PROMOTION_PENALTY,
+            structured: self.structured + novelty.structured.ln() - PROMOTION_PENALTY,
             ..*self
         }
     }
@@ -69,12 +70,13 @@ impl Prior {
     pub fn merged(&self, novelty: Novelty, chances: &Chances) -> Self {
         Self {
             random: self.random + ((1.0 - novelty.random) / novelty.states).ln(),
-            habitual: self.habitual + ((1.0 - novelty.habitual) * f64::from(self.habits.probability(chances))).ln(),
-            habits: self.habits.after(chances),
+            structured: self.structured
+                + ((1.0 - novelty.structured) * f64::from(self.mixture.probability(chances))).ln(),
+            mixture: self.mixture.after(chances),
         }
     }
 
-    /// The share of belief that the random account holds.
+    /// The share of belief that the random model holds.
     pub fn randomness(&self) -> f64 {
         (self.random - self.nats()).exp()
     }
@@ -82,6 +84,6 @@ impl Prior {
     /// The probability of a merge: the exponential of what [`merged`](Self::merged) adds, but cheaper.
     pub fn merge_probability(&self, randomness: f64, novelty: Novelty, chances: &Chances) -> f64 {
         randomness * (1.0 - novelty.random) / novelty.states
-            + (1.0 - randomness) * (1.0 - novelty.habitual) * f64::from(self.habits.probability(chances))
+            + (1.0 - randomness) * (1.0 - novelty.structured) * f64::from(self.mixture.probability(chances))
     }
 }

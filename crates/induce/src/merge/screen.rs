@@ -1,7 +1,10 @@
 //! A quick estimate of the gain of merging one blue node into each red state.
 //!
 //! The blue subtree is walked once, with all states in step beside it. Nothing is written to the tree, and the inner
-//! loop has no unpredictable branch. The estimate misses only what the subtree's own labels say about each other.
+//! loop has no unpredictable branch. The estimate misses only what the subtree's own labels say about each other. The
+//! time is that subtree's size times the number of states, up to a cap.
+
+use base::{Meter, Spent};
 
 use super::fold::{Fold, HOPELESS_NATS};
 use super::nodes::ABSENT;
@@ -24,7 +27,7 @@ pub struct Screen {
 
 impl Screen {
     /// Returns the number of steps taken.
-    pub fn run(&mut self, fold: &Fold, blue: u32, likelihood: &Likelihood) -> usize {
+    pub fn run(&mut self, fold: &Fold, blue: u32, likelihood: &Likelihood, meter: &mut Meter) -> Result<usize, Spent> {
         let (nodes, states) = (&fold.nodes, fold.reds.len());
         self.gains.clear();
         self.gains.resize(states, 0.0);
@@ -38,6 +41,7 @@ impl Screen {
         let mut steps = states;
         while let Some((node, first, end)) = self.pending.pop().filter(|_| steps < STEPS_PER_STATE * states) {
             let (first, end, symbol) = (first as usize, end as usize, nodes[node].symbol);
+            meter.count(end - first)?;
             self.reserve(2 * end - first);
             let (above, below) = self.walkers.split_at_mut(end);
             let (above, gains) = (&above[first..], &self.gains[..]);
@@ -54,7 +58,7 @@ impl Screen {
             }
         }
         self.is_whole = steps < STEPS_PER_STATE * states;
-        steps
+        Ok(steps)
     }
 
     #[inline]

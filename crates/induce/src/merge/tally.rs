@@ -6,6 +6,8 @@
 
 use std::array::from_fn;
 
+use base::{Meter, Spent};
+
 use crate::classes::Classes;
 
 /// Past this margin, a group's output is as good as known.
@@ -45,15 +47,15 @@ pub struct Likelihood {
 }
 
 impl Likelihood {
-    pub fn new(classes: &Classes, outputs: usize, noise: f64) -> Self {
+    pub fn new(classes: &Classes, outputs: usize, noise: f64, meter: &mut Meter) -> Result<Self, Spent> {
         let stray = noise / outputs.saturating_sub(1).max(1) as f64;
         let mistake = ((1.0 - noise) / stray).ln().min(CONFLICT_NATS);
-        let doubt =
-            |&share: &f64| from_fn(|margin| (share + (1.0 - share) * (-mistake * margin as f64).exp()).ln() as f32);
-        let shares = classes.shares().iter().map(|&share| share as f32).collect();
-        let doubt = classes.shares().iter().map(doubt).collect();
+        let doubts =
+            |share: f64| from_fn(|margin| (share + (1.0 - share) * (-mistake * margin as f64).exp()).ln() as f32);
+        let (shares, mut doubt) = (classes.shares().iter().map(|&share| share as f32).collect(), Vec::new());
+        meter.for_each(0..classes.shares().len(), |class| doubt.push(doubts(classes.shares()[class])))?;
         let untabled = Self { stray, mistake: mistake as f32, shares, doubt, lone_gains: Vec::new() };
-        Self { lone_gains: untabled.tabled_gains(), ..untabled }
+        Ok(Self { lone_gains: untabled.tabled_gains(), ..untabled })
     }
 
     fn tabled_gains(&self) -> Vec<[[f32; SURE_MARGIN + 2]; TABLED_CLASSES]> {
@@ -106,10 +108,11 @@ impl Likelihood {
 
 #[test]
 fn tabled_gains_are_the_computed_ones() {
-    use crate::tests::{target, tree_of};
+    use crate::tests::{target, tree_of, unmetered};
 
-    let classes = Classes::of(&tree_of(&target(automata::Kind::Moore, 6, 0), 200, 0.1, 0));
-    let (likelihood, count) = (Likelihood::new(&classes, 3, 0.1), classes.shares().len() as u32);
+    let classes = Classes::of(&tree_of(&target(automata::Kind::Moore, 6, 0), 200, 0.1, 0), &mut unmetered()).unwrap();
+    let (likelihood, count) =
+        (Likelihood::new(&classes, 3, 0.1, &mut unmetered()).unwrap(), classes.shares().len() as u32);
     for lone in (0..count).map(|class| Tally { class, margin: 1 }) {
         let tabled = likelihood.gain_of_lone(lone).unwrap();
         for met in (0..count).flat_map(|class| (1..40).map(move |margin| Tally { class, margin })) {

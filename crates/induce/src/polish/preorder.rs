@@ -1,7 +1,7 @@
 //! The prefix tree in depth-first order, so that running a subtree through a machine is one pass along an array.
 
 use automata::{Kind, PrefixTree};
-use base::Symbol;
+use base::{Meter, Spent, Symbol};
 
 use crate::classes::Classes;
 
@@ -33,11 +33,12 @@ pub struct Preorder {
 }
 
 impl Preorder {
-    pub fn of(tree: &PrefixTree) -> Self {
-        let classes = Classes::of(tree);
+    pub fn of(tree: &PrefixTree, meter: &mut Meter) -> Result<Self, Spent> {
+        let classes = Classes::of(tree, meter)?;
         let (mut prefixes, mut label_bounds, mut labels) = (Vec::with_capacity(tree.node_count()), vec![0], Vec::new());
         let mut pending = vec![(0, 0)];
         while let Some((node, parent)) = pending.pop() {
+            meter.count(1)?;
             let (symbol, first, number) = (tree.symbol(node), labels.len(), prefixes.len() as u32);
             labels.extend(tree.labels(node).iter().filter_map(|seen| {
                 let rank = classes.rank(symbol, seen.label).filter(|&rank| rank < MOST_RANKS)?;
@@ -48,11 +49,11 @@ impl Preorder {
             prefixes.push(Prefix { parent, end: number + 1, symbol: symbol.index() as u16, label });
             pending.extend(tree.children(node).map(|child| (child, number)));
         }
-        for number in (1..prefixes.len()).rev() {
-            let Prefix { parent, end, .. } = prefixes[number];
+        meter.for_each(1..prefixes.len(), |from_last| {
+            let Prefix { parent, end, .. } = prefixes[prefixes.len() - from_last];
             prefixes[parent as usize].end = end.max(prefixes[parent as usize].end);
-        }
-        Self {
+        })?;
+        Ok(Self {
             prefixes,
             ranks: classes.widest().clamp(1, MOST_RANKS),
             classes,
@@ -61,7 +62,7 @@ impl Preorder {
             observations: tree.observations(),
             label_bounds,
             labels,
-        }
+        })
     }
 
     /// The ranks seen at a prefix, with their counts.

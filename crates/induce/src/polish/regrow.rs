@@ -1,14 +1,16 @@
 //! A move too large for annealing: cut away the arcs that look wrong or weak, and let state merging grow them again.
 //!
 //! Merging decides its first arcs with the least evidence. Here it decides them with the rest of the machine known.
+//! This is a large neighbourhood search (Shaw, 1998), and a move costs one narrow beam search.
 
 use automata::{Kind, Machine, MachineError, Noise, StateId, Task, Transitions};
-use base::{Budget, SeededRng};
+use base::{Budget, Meter, SeededRng, Spent};
 use rand::RngExt;
 
 use crate::classes::Classes;
 use crate::guess;
 use crate::merge::Pass;
+use crate::metered::Unfinished;
 
 const WIDTH: usize = 32;
 /// How often the sample is taken as clean, where it may be.
@@ -26,16 +28,17 @@ pub fn regrown(
     machine: &Machine,
     rng: &mut SeededRng,
     budget: &Budget,
-) -> Result<(Machine, u64), MachineError> {
-    let blame = Blame::of(task, machine);
+) -> Result<(Machine, u64), Unfinished> {
+    let meter = &mut budget.meter();
+    let blame = Blame::of(task, machine, meter)?;
     let noise = match task.scorer.noise() {
         Noise::Rate(rate) => rate,
         Noise::Auto if rng.random_bool(CLEAN_SHARE) && task.tree.conflicts().next().is_none() => 0.0,
         Noise::Auto => (blame.rate * rng.random_range(0.4..1.0)).clamp(0.002, 0.35),
     };
     let pass = Pass { noise, width: WIDTH, must_fit: false, shuffle: rng.random::<u32>() | 1 };
-    let (arcs, work) = pass.run(task, classes, Some(&skeleton(task, machine, &blame, rng)?), budget);
-    Ok((guess::complete(task, arcs, &[])?, work + crate::passes(task, 12)))
+    let (arcs, work) = pass.run(task, classes, Some(&skeleton(task, machine, &blame, rng)?), budget)?;
+    Ok((guess::complete(task, arcs, &[], meter)?, work + crate::passes(task, 12)))
 }
 
 /// The labels that lie beyond each arc, and how many of them the machine gets wrong.
@@ -46,12 +49,14 @@ struct Blame {
 }
 
 impl Blame {
-    fn of(task: &Task, machine: &Machine) -> Self {
+    fn of(task: &Task, machine: &Machine, meter: &mut Meter) -> Result<Self, Spent> {
         let (tree, transitions) = (task.tree, machine.transitions());
+        meter.count(tree.node_count())?;
         let states = tree.states_in(transitions);
         let mut below = vec![[0_u32; 2]; tree.node_count()];
         let mut arcs = vec![[0.0; 2]; transitions.state_count() * transitions.symbol_count()];
         for node in (1..tree.node_count()).rev() {
+            meter.count(1)?;
             let (parent, symbol) = (tree.parent(node), tree.symbol(node));
             let Some(from) = states[parent] else { continue };
             for seen in tree.labels(node) {
@@ -63,7 +68,7 @@ impl Blame {
                 arcs[transitions.arc_index(from, symbol)][part] += f64::from(below[node][part]);
             }
         }
-        Self { arcs, rate: f64::from(below[0][1]) / f64::from(below[0][0].max(1)) }
+        Ok(Self { arcs, rate: f64::from(below[0][1]) / f64::from(below[0][0].max(1)) })
     }
 
     /// By how many standard deviations an arc has more than its share of the mistakes.

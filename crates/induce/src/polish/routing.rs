@@ -2,13 +2,13 @@
 //!
 //! A change reruns only the prefixes that take a changed arc, and follows each only until it is back in its old state.
 //! It is tried, then committed or rolled back. A slot is where an output sits: a state, or an arc of a Mealy machine.
-//! Each slot gives its commonest label.
+//! Each slot gives its commonest label. Once a method has failed with [`Spent`], the routing is of no more use.
 
 use automata::{Machine, StateId};
-use base::Symbol;
+use base::{Meter, Spent, Symbol};
 
 use super::preorder::{Preorder, UNLABELLED};
-use crate::habits::Sketch;
+use crate::target_prior::Sketch;
 
 /// The state that a prefix reaches, and the arc that it takes last.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub struct Routing<'a> {
 
 impl<'a> Routing<'a> {
     /// Routes `tree` through `machine`, with room for `capacity` states. Missing arcs and spare states loop.
-    pub fn new(tree: &'a Preorder, machine: &Machine, capacity: usize) -> Self {
+    pub fn new(tree: &'a Preorder, machine: &Machine, capacity: usize, meter: &mut Meter) -> Result<Self, Spent> {
         let (arcs, start) = (capacity * tree.symbols, machine.start().index());
         let slots = if tree.mealy { arcs } else { capacity };
         let target = |arc: usize| {
@@ -65,11 +65,17 @@ impl<'a> Routing<'a> {
             let known = (state.index() < machine.state_count()).then(|| machine.next(state, symbol)).flatten();
             known.unwrap_or(state).index() as u32
         };
+        let (mut next, mut users, mut places) = (Vec::new(), Vec::new(), Vec::with_capacity(tree.prefixes.len()));
+        meter.for_each(0..arcs, |arc| {
+            next.push(target(arc));
+            users.push(Vec::new());
+        })?;
+        places.push(Place { arc: 0, state: start as u32 });
         let mut routing = Self {
             tree,
             start,
-            next: (0..arcs).map(target).collect(),
-            places: vec![Place { arc: 0, state: start as u32 }; tree.prefixes.len()],
+            next,
+            places,
             uses: vec![0; arcs],
             visits: vec![0; capacity],
             leads: vec![Lead { rank: UNLABELLED, count: 0 }; slots],
@@ -78,7 +84,7 @@ impl<'a> Routing<'a> {
             flipped_arcs: Vec::new(),
             flipped_states: Vec::new(),
             former_leads: Vec::new(),
-            users: vec![Vec::new(); arcs],
+            users,
             positions: vec![0; tree.prefixes.len()],
             counts: vec![0; slots * tree.ranks],
             is_touched: vec![false; slots],
@@ -88,15 +94,15 @@ impl<'a> Routing<'a> {
         };
         routing.visits[start] = 1;
         routing.count_labels(0, routing.places[0], 1);
-        for prefix in 1..tree.prefixes.len() {
+        meter.for_each(1..tree.prefixes.len(), |prefix| {
             let place = routing.place_of(prefix);
-            routing.places[prefix] = place;
+            routing.places.push(place);
             routing.count(prefix, place, 1);
             routing.enlist(prefix, place);
-        }
+        })?;
         routing.elect();
-        routing.commit();
-        routing
+        routing.commit(meter)?;
+        Ok(routing)
     }
 
     #[inline]
@@ -120,26 +126,38 @@ impl<'a> Routing<'a> {
 
     /// Tries a change. Gives up, and returns false, once it has spoilt `patience` more labels than it has mended.
     /// Either way, [`commit`](Self::commit) or [`roll_back`](Self::roll_back) must follow; after false, the latter.
-    pub fn attempt(&mut self, edits: &[Edit], patience: i32) -> bool {
+    pub fn attempt(&mut self, edits: &[Edit], patience: i32, meter: &mut Meter) -> Result<bool, Spent> {
         for &(arc, target) in edits {
             self.former_targets.push((arc, std::mem::replace(&mut self.next[arc], target)));
         }
-        let mut spoilt = 0;
-        let went_through = edits.iter().all(|&(arc, _)| {
-            (0..self.users[arc].len()).all(|user| self.rerun(self.users[arc][user] as usize, &mut spoilt, patience))
-        });
+        let went_through = self.rerun_users(edits, patience, meter)?;
         self.work += 60 + 9 * self.moves.len() as u64;
         if went_through {
-            for index in 0..self.moves.len() {
+            meter.for_each(0..self.moves.len(), |index| {
                 let (prefix, from, to) = self.moves[index];
                 self.count(prefix as usize, to, 1);
                 self.count(prefix as usize, from, -1);
-            }
+            })?;
             self.work += 15 * self.moves.len() as u64;
             self.elect();
         }
         self.is_counted = went_through;
-        went_through
+        Ok(went_through)
+    }
+
+    #[inline]
+    fn rerun_users(&mut self, edits: &[Edit], patience: i32, meter: &mut Meter) -> Result<bool, Spent> {
+        let mut spoilt = 0;
+        for &(arc, _) in edits {
+            for user in 0..self.users[arc].len() {
+                let moved = self.moves.len();
+                if !self.rerun(self.users[arc][user] as usize, &mut spoilt, patience) {
+                    return Ok(false);
+                }
+                meter.count(1 + self.moves.len() - moved)?;
+            }
+        }
+        Ok(true)
     }
 
     #[inline]
@@ -205,8 +223,8 @@ impl<'a> Routing<'a> {
         self.users[place.arc as usize].push(prefix as u32);
     }
 
-    pub fn commit(&mut self) {
-        for index in 0..self.moves.len() {
+    pub fn commit(&mut self, meter: &mut Meter) -> Result<(), Spent> {
+        meter.for_each(0..self.moves.len(), |index| {
             let (prefix, from, to) = self.moves[index];
             if from.arc != to.arc {
                 let (users, position) = (&mut self.users[from.arc as usize], self.positions[prefix as usize]);
@@ -216,26 +234,29 @@ impl<'a> Routing<'a> {
                 }
                 self.enlist(prefix as usize, to);
             }
-        }
+        })?;
         self.work += 8 * self.moves.len() as u64;
         self.forget();
+        Ok(())
     }
 
-    pub fn roll_back(&mut self) {
-        for index in (0..self.moves.len()).rev() {
-            let (prefix, from, to) = self.moves[index];
+    pub fn roll_back(&mut self, meter: &mut Meter) -> Result<(), Spent> {
+        let last = self.moves.len().saturating_sub(1);
+        meter.for_each(0..self.moves.len(), |from_last| {
+            let (prefix, from, to) = self.moves[last - from_last];
             self.places[prefix as usize] = from;
             if self.is_counted {
                 self.count(prefix as usize, from, 1);
                 self.count(prefix as usize, to, -1);
             }
-        }
+        })?;
         for &(slot, former) in self.former_leads.iter().rev() {
             self.mistakes = self.mistakes.wrapping_add_signed(self.leads[slot].count as isize - former.count as isize);
             self.leads[slot] = former;
         }
         self.former_targets.iter().rev().for_each(|&(arc, target)| self.next[arc] = target);
         self.forget();
+        Ok(())
     }
 
     fn forget(&mut self) {
@@ -270,7 +291,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::tests::{cases, kinds, target, tree_of};
+    use crate::tests::{cases, kinds, target, tree_of, unmetered};
 
     proptest! {
         #![proptest_config(cases(200))]
@@ -282,14 +303,15 @@ mod tests {
             trials in prop::collection::vec((prop::collection::vec((0..12_usize, 0..6_u32), 1..4), 0..30_i32, any::<bool>()), 1..20),
         ) {
             let tree = tree_of(&target(kind, 5, seed), 60, 0.1, seed);
-            let preorder = Preorder::of(&tree);
-            let mut routing = Routing::new(&preorder, &target(kind, 4, !seed), 6);
+            let meter = &mut unmetered();
+            let preorder = Preorder::of(&tree, meter)?;
+            let mut routing = Routing::new(&preorder, &target(kind, 4, !seed), 6, meter)?;
             for (edits, patience, is_kept) in trials {
                 let before = routing.next.clone();
-                if routing.attempt(&edits, patience) && is_kept {
-                    routing.commit();
+                if routing.attempt(&edits, patience, meter)? && is_kept {
+                    routing.commit(meter)?;
                 } else {
-                    routing.roll_back();
+                    routing.roll_back(meter)?;
                     prop_assert_eq!(&routing.next, &before);
                 }
                 let next = |from: StateId, on: Symbol| Some(StateId::new(routing.next[2 * from.index() + on.index()] as usize));

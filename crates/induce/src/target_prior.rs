@@ -1,12 +1,13 @@
 //! Where an arc is likely to lead, judging by the machine's other arcs.
 //!
 //! Machines that people build repeat themselves: a symbol is ignored by most states, or resets them all, and a state
-//! treats most symbols alike. The prior is a mixture of such habits, whose weights are learned from the arcs.
+//! treats most symbols alike. The prior is a mixture with a component for each such pattern. Its weights are fitted to
+//! the arcs by expectation maximisation (Dempster, Laird and Rubin, 1977). One arc takes O(states + symbols) time.
 
-const HABITS: usize = 4;
+const COMPONENTS: usize = 4;
 
-/// How likely each habit makes one target: any state, a loop, as in other states, as on other symbols.
-pub type Chances = [f32; HABITS];
+/// How likely each component makes one target: any state, a loop, as in other states, as on other symbols.
+pub type Chances = [f32; COMPONENTS];
 
 /// A machine of which some arcs are known.
 pub trait Sketch {
@@ -47,31 +48,32 @@ impl Precedents {
         }
     }
 
-    fn count(&mut self, habit: usize, target: usize) {
-        self.counts[target][habit] += 1.0;
-        self.totals[habit] += 1.0;
+    fn count(&mut self, component: usize, target: usize) {
+        self.counts[target][component] += 1.0;
+        self.totals[component] += 1.0;
     }
 
     pub fn chances(&self, target: usize) -> Chances {
-        let copied = |habit: usize| (self.counts[target][habit] + 0.5 * self.any_state) / (self.totals[habit] + 0.5);
+        let copied =
+            |component: usize| (self.counts[target][component] + 0.5 * self.any_state) / (self.totals[component] + 0.5);
         [self.any_state, f32::from(target == self.source), copied(0), copied(1)]
     }
 }
 
-/// How many arcs each habit has explained.
+/// How many arcs each component has explained.
 #[derive(Clone, Copy)]
-pub struct Habits([f32; HABITS]);
+pub struct MixtureWeights([f32; COMPONENTS]);
 
-impl Default for Habits {
+impl Default for MixtureWeights {
     fn default() -> Self {
         Self([1.0, 0.5, 0.5, 0.5])
     }
 }
 
-impl Habits {
+impl MixtureWeights {
     /// The weights that best explain `arcs`, by expectation maximisation.
     pub fn fitted(arcs: &[Chances]) -> Self {
-        (0..12).fold(Self::default(), |old, _| arcs.iter().fold(Self::default(), |new, arc| new.credited(&old, arc)))
+        (0..12).fold(Self::default(), |old, _| arcs.iter().fold(Self::default(), |new, arc| new.updated(&old, arc)))
     }
 
     pub fn probability(&self, chances: &Chances) -> f32 {
@@ -80,16 +82,16 @@ impl Habits {
 
     /// These weights, after seeing one more arc.
     pub fn after(&self, chances: &Chances) -> Self {
-        self.credited(self, chances)
+        self.updated(self, chances)
     }
 
-    fn credited(&self, judge: &Self, chances: &Chances) -> Self {
-        let weighed = judge.weigh(chances);
+    fn updated(&self, weights: &Self, chances: &Chances) -> Self {
+        let weighed = weights.weigh(chances);
         let total: f32 = weighed.iter().sum();
-        Self(std::array::from_fn(|habit| self.0[habit] + weighed[habit] / total))
+        Self(std::array::from_fn(|component| self.0[component] + weighed[component] / total))
     }
 
     fn weigh(&self, chances: &Chances) -> Chances {
-        std::array::from_fn(|habit| self.0[habit] * chances[habit])
+        std::array::from_fn(|component| self.0[component] * chances[component])
     }
 }

@@ -1,21 +1,23 @@
-//! What a machine costs to describe, in nats, and what a change adds to that.
+//! The length of a machine's description in nats (Rissanen, 1978), and what a change adds to it.
 //!
-//! It stands in for the machine's part of the score, which is too slow to compute at every move. Each arc is priced
-//! by the [habits](crate::habits) of the others when it comes into use, and refunded when it leaves.
+//! It stands in for the machine's part of the score, which is too slow to compute at every move. An arc's length is
+//! taken from the [mixture](crate::target_prior) when it comes into use, and is kept until it changes or leaves.
+//! So a change takes O(states + symbols) time for each arc that it touches.
 
 use automata::{Machine, StateId};
+use base::{Meter, Spent};
 
 use super::preorder::UNLABELLED;
 use super::routing::{Edit, Routing};
-use crate::habits::{Habits, Precedents};
+use crate::target_prior::{MixtureWeights, Precedents};
 
 const UNHINTED: u32 = u32::MAX;
 /// What one more state adds to the cost of all other arcs together.
-const BIRTH_NATS: f64 = 1.5;
+const NEW_STATE_NATS: f64 = 1.5;
 /// The belief in each arc and output of a hint.
 const HINT_TRUST: f64 = 0.92;
 
-pub struct Ledger {
+pub struct CodeLength {
     /// The arcs and the states in use.
     pub arcs: Vec<usize>,
     pub states: Vec<usize>,
@@ -23,72 +25,72 @@ pub struct Ledger {
     pub is_hinted: Vec<bool>,
     pub hinted_targets: Vec<u32>,
     hinted_ranks: Vec<u8>,
-    /// What each arc in use was charged.
-    charges: Vec<Option<f64>>,
+    /// The length of each arc in use.
+    arc_nats: Vec<Option<f64>>,
     is_live: Vec<bool>,
-    habits: Habits,
+    mixture: MixtureWeights,
     precedents: Precedents,
-    /// The charges that the change on trial brings.
-    quotes: Vec<(usize, Option<f64>)>,
+    /// The lengths that the proposed change gives to the arcs that it touches.
+    proposed_nats: Vec<(usize, Option<f64>)>,
 }
 
-impl Ledger {
+impl CodeLength {
     /// `matched` gives the state for each state of `hint`.
     pub fn new(routing: &Routing, hint: Option<&Machine>, matched: &[StateId]) -> Self {
         let (tree, capacity) = (routing.tree, routing.visits.len());
-        let mut ledger = Self {
+        let mut code = Self {
             arcs: Vec::new(),
             states: Vec::new(),
             is_hinted: vec![false; capacity],
             hinted_targets: vec![UNHINTED; routing.next.len()],
             hinted_ranks: vec![UNLABELLED; routing.leads.len()],
-            charges: vec![None; routing.next.len()],
+            arc_nats: vec![None; routing.next.len()],
             is_live: vec![false; capacity],
-            habits: Habits::default(),
+            mixture: MixtureWeights::default(),
             precedents: Precedents::default(),
-            quotes: Vec::new(),
+            proposed_nats: Vec::new(),
         };
-        let Some(hint) = hint else { return ledger };
+        let Some(hint) = hint else { return code };
         let mut expect = |slot: usize, output: Option<base::Symbol>| {
             let rank = output.and_then(|output| tree.classes.rank(tree.input_of(slot), output));
-            ledger.hinted_ranks[slot] = rank.and_then(|rank| rank.try_into().ok()).unwrap_or(UNLABELLED);
+            code.hinted_ranks[slot] = rank.and_then(|rank| rank.try_into().ok()).unwrap_or(UNLABELLED);
         };
         for (state, own) in hint.transitions().states().zip(matched) {
-            ledger.is_hinted[own.index()] = true;
+            code.is_hinted[own.index()] = true;
             if !tree.mealy {
                 expect(own.index(), hint.state_output(state));
             }
             for (symbol, to) in hint.transitions().symbols().filter_map(|on| Some((on, hint.next(state, on)?))) {
                 let arc = own.index() * tree.symbols + symbol.index();
-                ledger.hinted_targets[arc] = matched[to.index()].index() as u32;
+                code.hinted_targets[arc] = matched[to.index()].index() as u32;
                 if tree.mealy {
                     expect(arc, hint.arc_output(state, symbol));
                 }
             }
         }
-        ledger
+        code
     }
 
-    /// Learns the machine's habits, prices everything afresh, and returns the total.
-    pub fn audit(&mut self, routing: &mut Routing) -> f64 {
-        self.take_stock(routing);
-        let unhinted = self.arcs.iter().filter(|&&arc| self.hinted_targets[arc] != routing.next[arc]);
-        let chances = unhinted.map(|&arc| {
-            let symbols = routing.tree.symbols;
+    /// Fits the mixture, finds every length afresh, and returns the total.
+    pub fn recompute(&mut self, routing: &mut Routing, meter: &mut Meter) -> Result<f64, Spent> {
+        self.list_used(routing);
+        let (symbols, mut chances) = (routing.tree.symbols, Vec::new());
+        for &arc in self.arcs.iter().filter(|&&arc| self.hinted_targets[arc] != routing.next[arc]) {
+            meter.count(routing.visits.len() + symbols)?;
             self.precedents.gather(routing, arc / symbols, arc % symbols, self.states.len());
-            self.precedents.chances(routing.next[arc] as usize)
-        });
-        self.habits = Habits::fitted(&chances.collect::<Vec<_>>());
-        for arc in 0..self.charges.len() {
-            self.charges[arc] = self.price(routing, arc);
+            chances.push(self.precedents.chances(routing.next[arc] as usize));
+        }
+        self.mixture = MixtureWeights::fitted(&chances);
+        for arc in 0..self.arc_nats.len() {
+            self.arc_nats[arc] = self.arc_length(routing, arc, meter)?;
         }
         let outputs = (0..routing.leads.len()).map(|slot| self.output_nats(routing, slot, routing.leads[slot].rank));
         let unnamed = self.states.iter().filter(|&&state| !self.is_hinted[state]).count();
         let numberings: f64 = (1..unnamed).map(|count| (count as f64).ln()).sum();
-        self.charges.iter().flatten().sum::<f64>() + outputs.sum::<f64>() - numberings
+        Ok(self.arc_nats.iter().flatten().sum::<f64>() + outputs.sum::<f64>() - numberings)
     }
 
-    fn take_stock(&mut self, routing: &mut Routing) {
+    fn list_used(&mut self, routing: &mut Routing) {
         self.arcs.clear();
         self.arcs.extend((0..routing.uses.len()).filter(|&arc| routing.uses[arc] > 0));
         self.is_live.iter_mut().zip(&routing.visits).for_each(|(live, &visits)| *live = visits > 0);
@@ -99,19 +101,20 @@ impl Ledger {
 
     /// What one state costs, on average.
     pub fn state_nats(&self) -> f64 {
-        self.charges.iter().flatten().sum::<f64>() / self.states.len() as f64
+        self.arc_nats.iter().flatten().sum::<f64>() / self.states.len() as f64
     }
 
-    fn price(&mut self, routing: &mut Routing, arc: usize) -> Option<f64> {
+    fn arc_length(&mut self, routing: &mut Routing, arc: usize, meter: &mut Meter) -> Result<Option<f64>, Spent> {
         if routing.uses[arc] == 0 {
-            return None;
+            return Ok(None);
         }
         let (symbols, target) = (routing.tree.symbols, routing.next[arc]);
+        meter.count(routing.visits.len() + symbols)?;
         routing.work += 3 * (routing.visits.len() + symbols) as u64 + 50;
         self.precedents.gather(routing, arc / symbols, arc % symbols, self.states.len().max(2));
-        let usual = f64::from(self.habits.probability(&self.precedents.chances(target as usize)));
+        let usual = f64::from(self.mixture.probability(&self.precedents.chances(target as usize)));
         let hinted = Some(self.hinted_targets[arc]).filter(|&hinted| hinted != UNHINTED);
-        Some(nats(usual, hinted.map(|hinted| hinted == target)))
+        Ok(Some(nats(usual, hinted.map(|hinted| hinted == target))))
     }
 
     fn output_nats(&self, routing: &Routing, slot: usize, rank: u8) -> f64 {
@@ -124,8 +127,14 @@ impl Ledger {
         nats(0.75 * shares[rank as usize] + 0.25 / shares.len() as f64, hinted.map(|hinted| hinted == rank))
     }
 
-    /// Whether the change on trial adds less than `allowance`.
-    pub fn affords(&mut self, routing: &mut Routing, edits: &[Edit], allowance: f64) -> bool {
+    /// Whether the proposed change adds less than `allowance`.
+    pub fn adds_less_than(
+        &mut self,
+        routing: &mut Routing,
+        edits: &[Edit],
+        allowance: f64,
+        meter: &mut Meter,
+    ) -> Result<bool, Spent> {
         let mut nats = 0.0;
         for &(slot, former) in &routing.former_leads {
             let rank = routing.leads[slot].rank;
@@ -138,32 +147,36 @@ impl Ledger {
         for &state in routing.flipped_states.iter().filter(|&&state| !self.is_hinted[state]) {
             // A new state needs no name, but makes every other arc a little dearer.
             let born = f64::from(routing.visits[state] > 0) - f64::from(self.is_live[state]);
-            nats += born * (BIRTH_NATS - (self.states.len() as f64).ln());
+            nats += born * (NEW_STATE_NATS - (self.states.len() as f64).ln());
         }
-        let has_flipped = |arc: &usize| (routing.uses[*arc] > 0) != self.charges[*arc].is_some();
-        self.quotes.clear();
+        let has_flipped = |arc: &usize| (routing.uses[*arc] > 0) != self.arc_nats[*arc].is_some();
+        self.proposed_nats.clear();
         let arcs = routing.flipped_arcs.iter().copied().filter(has_flipped).chain(edits.iter().map(|edit| edit.0));
-        self.quotes.extend(arcs.map(|arc| (arc, None)));
-        self.quotes.sort_unstable_by_key(|quote| quote.0);
-        self.quotes.dedup();
-        nats -= self.quotes.iter().filter_map(|&(arc, _)| self.charges[arc]).sum::<f64>();
-        (0..self.quotes.len()).all(|index| {
-            self.quotes[index].1 = (nats < allowance).then(|| self.price(routing, self.quotes[index].0)).flatten();
-            nats += self.quotes[index].1.unwrap_or(0.0);
-            nats < allowance
-        })
+        self.proposed_nats.extend(arcs.map(|arc| (arc, None)));
+        self.proposed_nats.sort_unstable_by_key(|&(arc, _)| arc);
+        self.proposed_nats.dedup();
+        nats -= self.proposed_nats.iter().filter_map(|&(arc, _)| self.arc_nats[arc]).sum::<f64>();
+        for index in 0..self.proposed_nats.len() {
+            if nats >= allowance {
+                break;
+            }
+            self.proposed_nats[index].1 = self.arc_length(routing, self.proposed_nats[index].0, meter)?;
+            nats += self.proposed_nats[index].1.unwrap_or(0.0);
+        }
+        Ok(nats < allowance)
     }
 
-    /// Books the change that was last afforded.
-    pub fn commit(&mut self, routing: &mut Routing) {
+    /// Accepts the change that was last proposed.
+    pub fn commit(&mut self, routing: &mut Routing, meter: &mut Meter) -> Result<(), Spent> {
         let mut has_flipped = !routing.flipped_states.is_empty();
-        for &(arc, charge) in &self.quotes {
-            has_flipped |= std::mem::replace(&mut self.charges[arc], charge).is_some() != charge.is_some();
+        for &(arc, nats) in &self.proposed_nats {
+            has_flipped |= std::mem::replace(&mut self.arc_nats[arc], nats).is_some() != nats.is_some();
         }
-        routing.commit();
+        routing.commit(meter)?;
         if has_flipped {
-            self.take_stock(routing);
+            self.list_used(routing);
         }
+        Ok(())
     }
 }
 
