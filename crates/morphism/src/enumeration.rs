@@ -1,10 +1,12 @@
 //! Holds every solver to trying all morphisms, on small dictionaries.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use base::{Budget, Symbol};
 use proptest::prelude::*;
 
 use crate::fit::{exact, local};
-use crate::problem::Problem;
+use crate::problem::{BlankRules, Problem};
 use crate::testing::{config, pairs};
 use crate::*;
 
@@ -90,11 +92,12 @@ proptest! {
     #[test]
     fn branch_and_bound_needs_no_good_start((rows, class, window) in problems(), loss in 0..3_usize) {
         let (pairs, loss) = (pairs(&rows), LOSSES[loss]);
-        let (problem, windows) = Problem::new(&pairs, class, window).unwrap();
-        let mut best = local::search(&problem, loss, local::Effort::GUESS, &Budget::unlimited());
+        let budget = &Budget::unlimited();
+        let (problem, windows) = Problem::new(&pairs, class, window, &mut budget.meter())?;
+        let mut best = local::search(&problem, loss, local::Effort::GUESS, budget)?;
         best.loss = u64::MAX;
-        let bound = exact::search(&problem, loss, &mut best, 0, None, &Budget::unlimited());
-        let found = total_loss(&problem::to_morphism(&pairs, &windows, &best.images).unwrap(), &pairs, loss).unwrap();
+        let bound = exact::search(&problem, loss, &mut best, 0, None, budget);
+        let found = total_loss(&BlankRules::new(&pairs, &windows, &mut budget.meter())?.filled(&best.images), &pairs, loss).unwrap();
         prop_assert_eq!([bound, best.loss, found], [least_loss(&pairs, class, window, loss); 3]);
     }
 }
@@ -112,4 +115,40 @@ fn a_spent_budget_gives_a_morphism_and_claims_nothing() {
     spent.cancel();
     let found = fit(&pairs(&[("ab", "x y"), ("ab", "y x")]), &ZeroOne, &FitSettings::default(), &spent).unwrap();
     assert_eq!((found.is_optimal(), found.within(0)), (false, None));
+}
+
+/// The edit distance, which cancels its budget once it has been asked so many times.
+struct Interrupting(Budget, AtomicUsize);
+
+impl Loss for Interrupting {
+    fn between(&self, predicted: &[Symbol], expected: &[Symbol]) -> u32 {
+        if self.1.fetch_sub(1, Ordering::Relaxed) == 0 {
+            self.0.cancel();
+        }
+        Levenshtein.between(predicted, expected)
+    }
+}
+
+/// Long pairs make the meter look often, so the search stops in the midst of a move, a kick or a dive.
+#[test]
+fn a_search_that_is_cut_short_anywhere_reports_a_true_loss_and_a_true_bound() {
+    let letters = |seed: usize, of: [&str; 3], length| (0..length).map(|n| of[(n * n / seed + n) % 3]).collect();
+    let row = |seed| (letters(seed, ["a", "b", "c"], 100), letters(seed + 2, ["x ", "y ", "x "], 70));
+    let pairs = pairs(&(2..9).map(row).collect::<Vec<(String, String)>>());
+    let least = least_loss(&pairs, Class::Fine, Width::ONE, &Levenshtein);
+    for calls in (0..260).step_by(20) {
+        let loss = Interrupting(Budget::unlimited(), AtomicUsize::new(calls));
+        let found = fit(&pairs, &loss, &FitSettings::default(), &loss.0).unwrap();
+        assert!(loss.0.is_cancelled() && found.lower_bound <= least);
+        assert_eq!(total_loss(&found.morphism, &pairs, &Levenshtein), Ok(found.total_loss));
+    }
+}
+
+#[test]
+fn pairs_too_long_to_score_once_are_not_finished_on_a_spent_budget() {
+    let (spent, pairs) = (Budget::unlimited(), pairs(&[("ab".repeat(20_000), "x y z ".repeat(10_000))]));
+    spent.cancel();
+    let local = FitSettings { class: Class::VeryFine, method: Method::Local, ..FitSettings::default() };
+    assert_eq!(fit(&pairs, &Levenshtein, &local, &spent).unwrap_err(), SolveError::OutOfTime);
+    assert!(matches!(check(&pairs, &CheckSettings::default(), &spent), Ok(Verdict::Undecided)));
 }

@@ -83,6 +83,11 @@ impl Morphism {
         Ok(())
     }
 
+    /// Changes the image of a rule, given its place among the [`rules`](Self::rules).
+    pub(crate) fn set_image(&mut self, rule: usize, image: &[Symbol]) {
+        self.images[rule] = image.into();
+    }
+
     /// The input symbols.
     pub fn inputs(&self) -> &Alphabet {
         &self.inputs

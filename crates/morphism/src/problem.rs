@@ -1,6 +1,6 @@
 //! Pairs as the solvers see them: each window is a variable, and equal pairs are one pair with a weight.
 
-use base::{LimitError, SettingError, Symbol};
+use base::{LimitError, Meter, SettingError, Spent, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::class::Image;
@@ -8,6 +8,9 @@ use crate::lattice::Band;
 use crate::rows::Rows;
 use crate::window::WindowTable;
 use crate::{Class, Morphism, MorphismError, Pairs, Width, limits};
+
+/// The steps of a [`Meter`] that it takes to hash a pair or a rule into a large table, or to allocate for it.
+const ENTRY_STEPS: usize = 16;
 
 /// Why a solver gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,6 +28,15 @@ pub enum SolveError {
     /// The solver's answer failed the independent check that every answer goes through.
     #[error("the solver's answer failed verification ({0}); this is a bug in fsmith, so please report it")]
     Unverified(String),
+    /// The budget was spent before [`fit`](crate::fit) had scored a first morphism. It takes very many or very long pairs.
+    #[error("the time ran out before a first morphism was scored; raise `time=`, or use a part of the pairs")]
+    OutOfTime,
+}
+
+impl From<Spent> for SolveError {
+    fn from(_: Spent) -> Self {
+        Self::OutOfTime
+    }
 }
 
 impl From<MorphismError> for SolveError {
@@ -51,14 +63,24 @@ pub(crate) struct Problem {
 
 impl Problem {
     /// The problem, and the windows that its numbers stand for.
-    pub fn new(pairs: &Pairs, class: Class, width: Width) -> Result<(Self, WindowTable), LimitError> {
+    pub fn new(
+        pairs: &Pairs,
+        class: Class,
+        width: Width,
+        meter: &mut Meter,
+    ) -> Result<(Self, WindowTable), SolveError> {
         let mut numbers = FxHashMap::with_capacity_and_hasher(pairs.len(), Default::default());
-        Self::numbered(pairs, class, width, move |pair, next| *numbers.entry(pair).or_insert(next))
+        Self::numbered(pairs, class, width, meter, move |pair, next| *numbers.entry(pair).or_insert(next))
     }
 
     /// The same with equal pairs left apart, for a solver that takes less time than finding them would.
-    pub fn with_repeats(pairs: &Pairs, class: Class, width: Width) -> Result<(Self, WindowTable), LimitError> {
-        Self::numbered(pairs, class, width, |_, next| next)
+    pub fn with_repeats(
+        pairs: &Pairs,
+        class: Class,
+        width: Width,
+        meter: &mut Meter,
+    ) -> Result<(Self, WindowTable), SolveError> {
+        Self::numbered(pairs, class, width, meter, |_, next| next)
     }
 
     /// `number_of` is given a pair and the next free number, and gives that or an earlier pair's.
@@ -66,12 +88,14 @@ impl Problem {
         pairs: &'a Pairs,
         class: Class,
         width: Width,
+        meter: &mut Meter,
         mut number_of: impl FnMut((&'a [Symbol], &'a [Symbol]), usize) -> usize,
-    ) -> Result<(Self, WindowTable), LimitError> {
+    ) -> Result<(Self, WindowTable), SolveError> {
         let mut windows = WindowTable::new(width);
         let (mut inputs, mut outputs) = (Rows::default(), Rows::default());
         let (mut weights, mut lines) = (Vec::new(), Vec::new());
         for pair in pairs.iter() {
+            meter.count(ENTRY_STEPS + pair.input.len() * width.lookup_steps())?;
             let number = number_of((pair.input, pair.output), weights.len());
             if number == weights.len() {
                 inputs.push(width.pad(pair.input).windows(width.cells()).map(|window| windows.intern(window) as u32));
@@ -83,23 +107,23 @@ impl Problem {
             weights[number] += 1;
         }
         drop(number_of);
-        let touching = inputs.inverted(windows.len());
+        let touching = inputs.inverted(windows.len(), meter)?;
         Ok((Self { class, symbols: pairs.outputs().len(), inputs, outputs, weights, lines, touching }, windows))
     }
 
     /// The fine problem in which window `w` becomes `2w` and `2w + 1`, one for each symbol of a two-symbol image.
-    pub fn halved(&self) -> Self {
+    pub fn halved(&self, meter: &mut Meter) -> Result<Self, Spent> {
         let halves = |pair| self.windows_of(pair).flat_map(|window| [2 * window as u32, 2 * window as u32 + 1]);
         let inputs: Rows<u32> = self.pairs().map(halves).collect();
-        Self {
+        Ok(Self {
             class: Class::Fine,
             symbols: self.symbols,
-            touching: inputs.inverted(2 * self.windows()),
+            touching: inputs.inverted(2 * self.windows(), meter)?,
             inputs,
             outputs: self.outputs.clone(),
             weights: self.weights.clone(),
             lines: self.lines.clone(),
-        }
+        })
     }
 
     pub fn pairs(&self) -> std::ops::Range<usize> {
@@ -134,10 +158,17 @@ impl Problem {
     }
 
     /// All pairs, those with the fewest alignment cells for each symbol first.
-    pub fn easiest_first(&self) -> Vec<usize> {
-        let mut pairs: Vec<usize> = self.pairs().collect();
-        pairs.sort_by_cached_key(|&pair| (self.band(pair).map(Band::breadth), self.inputs[pair].len()));
-        pairs
+    pub fn easiest_first(&self, meter: &mut Meter) -> Result<Vec<usize>, Spent> {
+        let key =
+            |pair: usize| [self.band(pair).map_or(0, Band::breadth), self.inputs[pair].len(), pair].map(|n| n as u32);
+        let mut keys: Vec<[u32; 3]> = self.pairs().map(key).collect();
+        meter.sort_by_key(&mut keys, &|&key| key)?;
+        Ok(keys.into_iter().map(|[.., pair]| pair as usize).collect())
+    }
+
+    /// The steps of a [`Meter`] that it takes to read a pair's windows.
+    pub fn steps(&self, pair: usize) -> usize {
+        4 + self.inputs[pair].len()
     }
 
     /// Whether a pair comes out right when each window has the image that `image_of` gives.
@@ -155,12 +186,32 @@ impl Problem {
     }
 }
 
-/// The morphism that gives each window its image, with the rules in alphabetical order.
-pub(crate) fn to_morphism(pairs: &Pairs, windows: &WindowTable, images: &[Image]) -> Result<Morphism, MorphismError> {
-    let width = windows.width();
-    let mut morphism = Morphism::new(pairs.inputs().clone(), pairs.outputs().clone(), pairs.split(), width)?;
-    let mut order: Vec<usize> = (0..windows.len()).collect();
-    order.sort_unstable_by_key(|&number| (windows.window(number)[width.reach()], windows.window(number)));
-    order.into_iter().try_for_each(|number| morphism.insert(windows.window(number), &images[number]))?;
-    Ok(morphism)
+/// A rule for each window, in alphabetical order, that still lacks its image.
+///
+/// Building it is slow when windows are many, and filling it in is not. So a search that must end with a morphism builds
+/// it first.
+pub(crate) struct BlankRules {
+    morphism: Morphism,
+    /// The window of each rule.
+    order: Vec<usize>,
+}
+
+impl BlankRules {
+    pub fn new(pairs: &Pairs, windows: &WindowTable, meter: &mut Meter) -> Result<Self, SolveError> {
+        let width = windows.width();
+        let mut morphism = Morphism::new(pairs.inputs().clone(), pairs.outputs().clone(), pairs.split(), width)?;
+        let mut order: Vec<usize> = (0..windows.len()).collect();
+        meter.sort_by_key(&mut order, &|&number| (windows.window(number)[width.reach()], windows.window(number)))?;
+        for &number in &order {
+            meter.count(ENTRY_STEPS + width.lookup_steps())?;
+            morphism.insert(windows.window(number), &[])?;
+        }
+        Ok(Self { morphism, order })
+    }
+
+    /// The morphism that gives each window its image.
+    pub fn filled(mut self, images: &[Image]) -> Morphism {
+        self.order.iter().enumerate().for_each(|(rule, &window)| self.morphism.set_image(rule, &images[window]));
+        self.morphism
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use base::{Meter, Spent};
+
 /// Lists of different lengths, laid end to end.
 #[derive(Clone, Debug)]
 pub(crate) struct Rows<T> {
@@ -31,9 +33,10 @@ impl<T> Rows<T> {
 
 impl Rows<u32> {
     /// For each value below `values`, the rows that hold it, in order and once each.
-    pub fn inverted(&self, values: usize) -> Self {
+    pub fn inverted(&self, values: usize, meter: &mut Meter) -> Result<Self, Spent> {
         let mut holders = vec![Vec::new(); values];
         for row in 0..self.len() as u32 {
+            meter.count(1 + self[row as usize].len())?;
             for &value in &self[row as usize] {
                 let holders: &mut Vec<u32> = &mut holders[value as usize];
                 if holders.last() != Some(&row) {
@@ -41,7 +44,7 @@ impl Rows<u32> {
                 }
             }
         }
-        holders.into_iter().collect()
+        holders.into_iter().map(|rows| meter.count(1 + rows.len() / 8).map(|()| rows)).collect()
     }
 }
 

@@ -4,9 +4,9 @@
 
 use std::fmt;
 
-use base::{LimitError, Symbol};
+use base::{Budget, LimitError, Meter, Spent, Symbol};
 
-use crate::{Cell, Loss, Morphism, NoRule, Pair, Pairs};
+use crate::{Cell, Loss, Morphism, NoRule, Pair, Pairs, loss};
 
 /// A pair that a morphism gets wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,21 +54,55 @@ pub enum LossError {
 
 /// Checks that `morphism` gives every pair's output, and names the first pair where it does not. Linear time.
 pub fn verify(morphism: &Morphism, pairs: &Pairs) -> Result<(), Mismatch> {
-    mistakes(morphism, pairs).next().map_or(Ok(()), |pair| Err(Mismatch::of(morphism, pairs, pair)))
+    verify_within(morphism, pairs, &mut Budget::unlimited().meter()).expect("nothing can cancel this budget")
+}
+
+pub(crate) fn verify_within(
+    morphism: &Morphism,
+    pairs: &Pairs,
+    meter: &mut Meter,
+) -> Result<Result<(), Mismatch>, Spent> {
+    let mut is_wrong = wrong_pair_test(morphism, pairs);
+    for pair in pairs.iter() {
+        meter.count(lookup_steps(morphism, pair))?;
+        if is_wrong(&pair) {
+            return Ok(Err(Mismatch::of(morphism, pairs, pair)));
+        }
+    }
+    Ok(Ok(()))
+}
+
+fn lookup_steps(morphism: &Morphism, pair: Pair) -> usize {
+    1 + pair.input.len() * morphism.width().lookup_steps()
 }
 
 /// The pairs that `morphism` gets wrong or has no rule for, in order. Linear time.
 pub fn mistakes<'a>(morphism: &'a Morphism, pairs: &'a Pairs) -> impl Iterator<Item = Pair<'a>> {
+    pairs.iter().filter(wrong_pair_test(morphism, pairs))
+}
+
+fn wrong_pair_test(morphism: &Morphism, pairs: &Pairs) -> impl FnMut(&Pair) -> bool {
     let mut scanner = Scanner::new(morphism, pairs);
     let outputs = morphism.outputs().translation_to(pairs.outputs());
-    pairs.iter().filter(move |pair| {
+    move |pair| {
         let expected = pair.output.iter().copied().map(Some);
         !scanner.output(pair.input).is_some_and(|found| found.iter().map(|symbol| outputs[symbol.index()]).eq(expected))
-    })
+    }
 }
 
 /// The sum of `loss` over the pairs.
 pub fn total_loss(morphism: &Morphism, pairs: &Pairs, loss: &dyn Loss) -> Result<u64, LossError> {
+    let total = total_loss_within(morphism, pairs, loss, &mut Budget::unlimited().meter())?;
+    Ok(total.expect("nothing can cancel this budget"))
+}
+
+/// None if the budget is spent first.
+pub(crate) fn total_loss_within(
+    morphism: &Morphism,
+    pairs: &Pairs,
+    loss: &dyn Loss,
+    meter: &mut Meter,
+) -> Result<Option<u64>, LossError> {
     let mut both = pairs.outputs().clone();
     let outputs = morphism.outputs().names().iter().map(|name| both.intern(name)).collect::<Result<Vec<_>, _>>()?;
     let mut scanner = Scanner::new(morphism, pairs);
@@ -76,9 +110,12 @@ pub fn total_loss(morphism: &Morphism, pairs: &Pairs, loss: &dyn Loss) -> Result
     for pair in pairs.iter() {
         let found = scanner.output(pair.input).ok_or_else(|| Mismatch::of(morphism, pairs, pair))?;
         found.iter_mut().for_each(|symbol| *symbol = outputs[symbol.index()]);
-        total += u64::from(loss.between(found, pair.output));
+        let own =
+            meter.count(lookup_steps(morphism, pair)).and_then(|()| loss::metered(loss, found, pair.output, meter));
+        let Ok(own) = own else { return Ok(None) };
+        total += u64::from(own);
     }
-    Ok(total)
+    Ok(Some(total))
 }
 
 /// The empirical risk: the mean of `loss` over the pairs, or 0 if there are none.

@@ -56,7 +56,11 @@ fn cells(problem: &Problem, pairs: &[usize]) -> usize {
 }
 
 /// Encodes as many of `pairs` as fit, and returns those that a proof of their conflict uses, each with its variable.
-fn first_core<'a>(problem: &'a Problem, pairs: &[usize], budget: &Budget) -> Option<(Encoding<'a>, Vec<(usize, i32)>)> {
+fn first_core<'a>(
+    problem: &'a Problem,
+    pairs: &[usize],
+    budget: &'a Budget,
+) -> Option<(Encoding<'a>, Vec<(usize, i32)>)> {
     let mut encoding = Encoding::new(problem, budget);
     let mut spent = 0_usize;
     let fitting = pairs.iter().take_while(|&&pair| {

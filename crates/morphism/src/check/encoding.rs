@@ -4,7 +4,7 @@
 //! passed needs the image of one of its arcs, and that image leads on to the arc's end. A window has at most one image.
 
 use base::sat::Sat;
-use base::{Budget, Symbol};
+use base::{Budget, Meter, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::class::Image;
@@ -19,12 +19,13 @@ pub(super) struct Encoding<'a> {
     /// For each window, a variable that any of its images so far makes true.
     chosen: FxHashMap<usize, i32>,
     lattice: Lattice,
+    meter: Meter<'a>,
 }
 
 impl<'a> Encoding<'a> {
-    pub fn new(problem: &'a Problem, budget: &Budget) -> Self {
+    pub fn new(problem: &'a Problem, budget: &'a Budget) -> Self {
         let (choices, chosen, lattice) = Default::default();
-        Self { sat: Sat::new(budget), problem, choices, chosen, lattice }
+        Self { sat: Sat::new(budget), problem, choices, chosen, lattice, meter: budget.meter() }
     }
 
     /// Adds a pair, using only images that pass `allows(window, image)`. Returns the variable that makes it hold.
@@ -39,6 +40,10 @@ impl<'a> Encoding<'a> {
         }
         let mut cells = vec![(0, holds)];
         for (step, window) in problem.windows_of(pair).enumerate() {
+            // The solver decides nothing once the budget is spent, so the clauses may stay incomplete.
+            if self.meter.count(cells.len()).is_err() {
+                break;
+            }
             let mut ends: Vec<usize> = self.lattice.arcs(step).map(|span| span.end).collect();
             ends.sort_unstable();
             ends.dedup();

@@ -10,8 +10,9 @@ use base::Budget;
 use serde::{Deserialize, Serialize};
 
 use crate::class::Image;
-use crate::problem::{Problem, to_morphism};
-use crate::{Class, Morphism, Pairs, SolveError, Width, verify};
+use crate::problem::{BlankRules, Problem};
+use crate::verify::verify_within;
+use crate::{Class, Morphism, Pairs, SolveError, Width};
 
 /// Which morphisms [`check`] looks among.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,19 +52,26 @@ pub(crate) enum Answer {
     Yes(Vec<Image>),
     /// These pairs cannot hold together. Those nearest the contradiction come first.
     No(Vec<usize>),
-    Unknown,
 }
 
 /// Finds a morphism that gives every pair's output, or proves that there is none.
 ///
 /// Very fine morphisms take linear time. The other classes are NP-complete, and go to propagation and a SAT solver.
 pub fn check(pairs: &Pairs, settings: &CheckSettings, budget: &Budget) -> Result<Verdict, SolveError> {
+    match verdict(pairs, settings, budget) {
+        Err(SolveError::OutOfTime) => Ok(Verdict::Undecided),
+        outcome => outcome,
+    }
+}
+
+fn verdict(pairs: &Pairs, settings: &CheckSettings, budget: &Budget) -> Result<Verdict, SolveError> {
     let pose = if settings.class == Class::VeryFine { Problem::with_repeats } else { Problem::new };
-    let (problem, windows) = pose(pairs, settings.class, settings.window)?;
+    let (problem, windows) = pose(pairs, settings.class, settings.window, &mut budget.meter())?;
     Ok(match decide(&problem, budget)? {
         Answer::Yes(images) => {
-            let morphism = to_morphism(pairs, &windows, &images)?;
-            verify(&morphism, pairs).map_err(|mismatch| SolveError::Unverified(mismatch.to_string()))?;
+            let meter = &mut budget.closing_meter();
+            let morphism = BlankRules::new(pairs, &windows, meter)?.filled(&images);
+            verify_within(&morphism, pairs, meter)?.map_err(|mismatch| SolveError::Unverified(mismatch.to_string()))?;
             Verdict::Consistent(morphism)
         }
         Answer::No(suspects) => {
@@ -75,16 +83,15 @@ pub fn check(pairs: &Pairs, settings: &CheckSettings, budget: &Budget) -> Result
             lines.sort_unstable();
             Verdict::Inconsistent(Conflict { lines, irreducible })
         }
-        Answer::Unknown => Verdict::Undecided,
     })
 }
 
-pub(crate) fn decide(problem: &Problem, budget: &Budget) -> Result<Answer, base::LimitError> {
+pub(crate) fn decide(problem: &Problem, budget: &Budget) -> Result<Answer, SolveError> {
     if let Some(misfit) = problem.pairs().find(|&pair| problem.band(pair).is_none()) {
         return Ok(Answer::No(vec![misfit]));
     }
     match problem.class {
-        Class::VeryFine => Ok(very_fine::decide(problem)),
+        Class::VeryFine => Ok(very_fine::decide(problem, &mut budget.closing_meter())?),
         _ => search::decide(problem, budget),
     }
 }

@@ -4,7 +4,7 @@
 //! for each image of that window. The bound adds, over the buckets, the price of each one's cheapest image, as in
 //! directed arc consistency (Wallace, 1995). Giving a window its image reprices only its bucket, and is undone from a log.
 
-use base::{LimitError, Symbol};
+use base::{LimitError, Meter, Spent, Symbol};
 
 use super::relax::{Floors, Question};
 use crate::class::Image;
@@ -59,7 +59,7 @@ pub(super) struct Bound<'a> {
 
 impl<'a> Bound<'a> {
     /// The bound with every window open. No image of the problem's class may have more than one symbol.
-    pub fn new(problem: &'a Problem, loss: &'a dyn Loss, order: &'a [usize]) -> Self {
+    pub fn new(problem: &'a Problem, loss: &'a dyn Loss, order: &'a [usize], meter: &mut Meter) -> Result<Self, Spent> {
         let windows = problem.windows();
         let mut ranks = vec![0; windows];
         order.iter().enumerate().for_each(|(rank, &window)| ranks[window] = rank);
@@ -81,8 +81,8 @@ impl<'a> Bound<'a> {
             floors: Floors::default(),
             predicted: Vec::new(),
         };
-        problem.pairs().for_each(|pair| bound.file(pair));
-        bound
+        problem.pairs().try_for_each(|pair| bound.file(pair, meter))?;
+        Ok(bound)
     }
 
     /// The bound. Once every window has an image, it is the loss.
@@ -122,15 +122,16 @@ impl<'a> Bound<'a> {
         choices
     }
 
-    /// Gives the next window its image.
-    pub fn push(&mut self, image: Image) {
+    /// Gives the next window its image. A spent budget leaves the bound of no more use.
+    pub fn push(&mut self, image: Image, meter: &mut Meter) -> Result<(), Spent> {
+        meter.count(1 + self.problem.symbols)?;
         let window = self.order[self.depth()];
         let (filings, savings) = (self.filing_log.len(), self.saving_log.len());
         self.frames.push(Frame { usual: self.usual, saved: self.saved, filings, savings });
         self.usual -= self.usuals[window];
         self.saved -= self.best_savings[window];
         self.images[window] = Some(image);
-        (0..self.buckets[window].len()).for_each(|index| self.file(self.buckets[window][index] as usize));
+        (0..self.buckets[window].len()).try_for_each(|index| self.file(self.buckets[window][index] as usize, meter))
     }
 
     /// Takes back the last image.
@@ -147,8 +148,9 @@ impl<'a> Bound<'a> {
     }
 
     /// Prices a pair, and puts it in a bucket unless its loss is settled.
-    fn file(&mut self, pair: usize) {
+    fn file(&mut self, pair: usize, meter: &mut Meter) -> Result<(), Spent> {
         let Self { problem, loss, .. } = *self;
+        meter.count(problem.edit_cells(pair))?;
         let (input, output, weight) = (&problem.inputs[pair], &problem.outputs[pair], problem.weights[pair]);
         let open = problem.windows_of(pair).enumerate().filter(|&(_, window)| self.images[window].is_none());
         let Some((step, window)) = open.min_by_key(|&(_, window)| self.ranks[window]) else {
@@ -156,7 +158,7 @@ impl<'a> Bound<'a> {
             let images = problem.windows_of(pair).filter_map(|window| self.images[window]);
             self.predicted.extend(images.filter_map(|image| image.first().copied()));
             self.usual += weight * u64::from(loss.between(&self.predicted, output));
-            return;
+            return Ok(());
         };
         let question = Question { input, output, images: &self.images, step, deletes: problem.class.deletes() };
         if loss.is_zero_one() && Floors::can_match(output.len()) {
@@ -169,7 +171,7 @@ impl<'a> Bound<'a> {
         self.usual += usual;
         self.floors.lower.retain(|&(_, floor)| price(floor) < usual);
         if loss.is_zero_one() && self.floors.lower.is_empty() {
-            return;
+            return Ok(());
         }
         let before = self.best_savings[window];
         self.filing_log.push(Filing { window: window as u32, usual: self.usuals[window], best_saving: before });
@@ -182,5 +184,6 @@ impl<'a> Bound<'a> {
             self.best_savings[window] = self.best_savings[window].max(self.savings[slot]);
         }
         self.saved += self.best_savings[window] - before;
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The estimate guides construction and branching. No proof rests on it.
 
-use base::Budget;
+use base::{Budget, Meter};
 use rustc_hash::FxHashMap;
 
 use crate::class::Image;
@@ -12,12 +12,14 @@ use crate::problem::Problem;
 const ROUNDS: usize = 8;
 /// Pairs past this many cells in all are not consulted.
 const CELLS: usize = 4_000_000;
+/// The steps of a [`Meter`] that the arcs of one cell take to list and to count once.
+const STEPS_PER_CELL: usize = 32;
 /// Keeps an image alive that the last round ruled out.
 const LEAST_PROBABILITY: f64 = 1e-9;
 
 /// For each window, its images with their expected counts, the commonest first.
 pub(super) fn estimate(problem: &Problem, budget: &Budget) -> Vec<Vec<(Image, f64)>> {
-    let trellis = Trellis::of(problem);
+    let trellis = Trellis::of(problem, &mut budget.closing_meter());
     let (mut counts, mut probabilities) = (vec![0.0; trellis.rules.len()], vec![1.0; trellis.rules.len()]);
     let mut tables = Default::default();
     for _ in (0..ROUNDS).take_while(|&round| round == 0 || !budget.is_spent()) {
@@ -56,12 +58,16 @@ struct Trellis {
 }
 
 impl Trellis {
-    fn of(problem: &Problem) -> Self {
+    /// A spent budget leaves the later pairs out.
+    fn of(problem: &Problem, meter: &mut Meter) -> Self {
         let (mut trellis, mut numbers, mut room) = (Self::default(), FxHashMap::default(), CELLS);
         let mut lattice = lattice::Lattice::default();
         for pair in problem.pairs() {
             let fits = |band: &Band| band.cells() <= room.min(lattice::LARGEST);
             let Some(band) = problem.band(pair).filter(fits) else { continue };
+            if meter.count(STEPS_PER_CELL * band.cells()).is_err() {
+                break;
+            }
             room -= band.cells();
             let output = &problem.outputs[pair];
             lattice.build(band, output, |_, _| true);

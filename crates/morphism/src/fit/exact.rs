@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use base::Budget;
+use base::{Budget, Meter, Spent};
 
 use super::bound::Bound;
 use super::local::Solution;
@@ -34,7 +34,7 @@ pub(crate) fn search(
         match decide(problem, budget) {
             Ok(Answer::Yes(images)) => (best.images, best.loss) = (images, 0),
             Ok(Answer::No(_)) => floor = 1,
-            Ok(Answer::Unknown) | Err(_) => {}
+            Err(_) => {}
         }
     }
     if best.loss == floor || most.is_some_and(|most| most < floor) || budget.is_spent() {
@@ -44,17 +44,22 @@ pub(crate) fn search(
     let mut windows: Vec<usize> = (0..problem.windows()).collect();
     let doubt = |window: usize| (best.doubts[window].round() as u64, problem.touching[window].len());
     windows.sort_by_cached_key(|&window| Reverse(doubt(window)));
-    let halved = (problem.class == Class::UpToTwo).then(|| problem.halved());
+    let meter = &mut budget.meter();
+    let Ok(halved) = (problem.class == Class::UpToTwo).then(|| problem.halved(meter)).transpose() else { return floor };
     let parts = if halved.is_some() { 2 } else { 1 };
     let order: Vec<usize> = windows.iter().flat_map(|window| parts * window..parts * (window + 1)).collect();
 
     let cutoff = best.loss.min(most.map_or(u64::MAX, |most| most.saturating_add(1)));
-    let bound = Bound::new(halved.as_ref().unwrap_or(problem), loss, &order);
+    let Ok(bound) = Bound::new(halved.as_ref().unwrap_or(problem), loss, &order, meter) else { return floor };
     let open = BinaryHeap::from([Reverse((bound.value().max(floor), Vec::new()))]);
     let mut tree = Tree { bound, depth: order.len(), parts, open, stored: 0, cutoff, found: None };
     let enough = most.unwrap_or(0);
     while tree.least() < tree.cutoff && !(tree.found.is_some() && tree.cutoff <= enough) && !budget.is_spent() {
-        tree.dive(budget);
+        let Some(Reverse((floor, path))) = tree.open.pop() else { break };
+        if tree.dive(floor, &path, meter).is_err() {
+            // Nothing more is searched, so only the bound of the unfinished node matters.
+            tree.open.push(Reverse((floor, Vec::new())));
+        }
     }
     if let Some(path) = &tree.found {
         best.loss = tree.cutoff;
@@ -84,29 +89,27 @@ impl Tree<'_> {
         self.open.peek().map_or(u64::MAX, |Reverse((floor, _))| *floor)
     }
 
-    fn dive(&mut self, budget: &Budget) {
-        let Some(Reverse((floor, path))) = self.open.pop() else { return };
+    fn dive(&mut self, floor: u64, path: &[Image], meter: &mut Meter) -> Result<(), Spent> {
         self.stored -= path.len();
-        let shared = self.bound.path().zip(&path).take_while(|(given, wanted)| given == *wanted).count();
+        let shared = self.bound.path().zip(path).take_while(|(given, wanted)| given == *wanted).count();
         (shared..self.bound.depth()).for_each(|_| self.bound.pop());
-        path[shared..].iter().for_each(|&image| self.bound.push(image));
+        path[shared..].iter().try_for_each(|&image| self.bound.push(image, meter))?;
 
         let mut allowance = if self.stored < STORED_IMAGES { DIVE * (1 + path.len()) } else { usize::MAX };
         let mut levels = vec![self.choices(floor)];
         while let Some(level) = levels.last_mut() {
             let cutoff = self.cutoff;
             match level.pop().filter(|&(floor, _)| floor < cutoff) {
-                Some((floor, image)) if allowance > 0 && !budget.is_spent() => {
-                    self.bound.push(image);
+                Some((floor, image)) if allowance > 0 => {
+                    self.bound.push(image, meter)?;
                     let choices = self.choices(floor);
                     // Only dead ends count, so that a dive can always reach a whole morphism.
                     allowance -= usize::from(choices.is_empty());
                     levels.push(choices);
                 }
-                // Nothing is searched after that, so only the bound of what is left matters.
-                Some((floor, _)) if budget.is_spent() => self.open.push(Reverse((floor, Vec::new()))),
                 Some((floor, image)) => {
                     let path: Vec<Image> = self.bound.path().chain([image]).collect();
+                    meter.count(path.len())?;
                     self.stored += path.len();
                     self.open.push(Reverse((floor, path)));
                 }
@@ -118,6 +121,7 @@ impl Tree<'_> {
                 }
             }
         }
+        Ok(())
     }
 
     /// The children of the present node that may beat the cutoff, best last. `floor` is a bound on the node.

@@ -4,14 +4,14 @@
 
 use std::collections::VecDeque;
 
-use base::{Budget, SeededRng, Symbol, seeded};
+use base::{Budget, Meter, SeededRng, Spent, Symbol, seeded};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
 
 use super::counts;
-use crate::Loss;
 use crate::class::Image;
+use crate::loss::{self, Loss};
 use crate::problem::Problem;
 
 /// The images tried for a window from each source: the alignments, and the pairs that one change would mend.
@@ -40,31 +40,28 @@ pub(crate) struct Solution {
     pub doubts: Vec<f64>,
 }
 
-pub(crate) fn search(problem: &Problem, loss: &dyn Loss, effort: Effort, budget: &Budget) -> Solution {
+/// Fails only if the budget is spent before the first morphism is scored.
+pub(crate) fn search(problem: &Problem, loss: &dyn Loss, effort: Effort, budget: &Budget) -> Result<Solution, Spent> {
     let ranked = counts::estimate(problem, budget);
-    let mut climb = Climb::new(problem, loss, &ranked);
+    let mut climb = Climb::new(problem, loss, &ranked, budget)?;
     (0..problem.windows()).for_each(|window| climb.enqueue(window));
-    climb.descend(budget);
+    let mut outcome = climb.descend();
 
     let (rng, mut failures, last_work) = (&mut seeded(effort.seed, &[]), 0, climb.work + effort.work);
-    while climb.total > effort.enough
+    while outcome.is_ok()
+        && climb.total > effort.enough
         && climb.work < last_work
         && failures < PATIENCE * (1 + problem.windows())
-        && !budget.is_spent()
     {
         let before = climb.total;
-        climb.log.clear();
-        climb.kick(rng);
-        climb.descend(budget);
-        if climb.total > before {
-            climb.go_back();
-        }
+        outcome = budget.check().and_then(|()| climb.try_kick(rng));
         failures = if climb.total < before { 0 } else { failures + 1 };
     }
     let doubts = ranked.iter().map(|images| images.iter().skip(1).map(|(_, count)| count).sum()).collect();
-    Solution { images: climb.images, loss: climb.total, doubts }
+    Ok(Solution { images: climb.images, loss: climb.total, doubts })
 }
 
+/// Once a method has failed with [`Spent`], only `images` and `total` still agree.
 struct Climb<'a> {
     problem: &'a Problem,
     loss: &'a dyn Loss,
@@ -79,11 +76,17 @@ struct Climb<'a> {
     log: Vec<(usize, Image)>,
     predicted: Vec<Symbol>,
     work: usize,
+    meter: Meter<'a>,
 }
 
 impl<'a> Climb<'a> {
     /// Starts with each window's commonest image.
-    fn new(problem: &'a Problem, loss: &'a dyn Loss, ranked: &'a [Vec<(Image, f64)>]) -> Self {
+    fn new(
+        problem: &'a Problem,
+        loss: &'a dyn Loss,
+        ranked: &'a [Vec<(Image, f64)>],
+        budget: &'a Budget,
+    ) -> Result<Self, Spent> {
         let any = problem.class.images(problem.symbols).next().unwrap_or(Image::EMPTY);
         let mut climb = Self {
             problem,
@@ -97,20 +100,24 @@ impl<'a> Climb<'a> {
             log: Vec::new(),
             predicted: Vec::new(),
             work: 0,
+            meter: budget.closing_meter(),
         };
-        climb.losses = problem.pairs().map(|pair| climb.loss_of(pair)).collect();
+        climb.losses = problem.pairs().map(|pair| climb.loss_of(pair)).collect::<Result<_, _>>()?;
         climb.total = climb.losses.iter().zip(&problem.weights).map(|(&loss, weight)| u64::from(loss) * weight).sum();
-        climb
+        climb.meter = budget.meter();
+        Ok(climb)
     }
 
-    fn loss_of(&mut self, pair: usize) -> u32 {
+    fn loss_of(&mut self, pair: usize) -> Result<u32, Spent> {
         let problem = self.problem;
+        self.meter.count(problem.steps(pair))?;
         if self.loss.is_zero_one() {
-            self.work += 4 + problem.inputs[pair].len();
-            return u32::from(!problem.holds(pair, |window| self.images[window]));
+            self.work += problem.steps(pair);
+            return Ok(u32::from(!problem.holds(pair, |window| self.images[window])));
         }
         self.work += 16 + problem.edit_cells(pair) / 2;
-        self.loss.between(problem.predict(pair, &self.images, &mut self.predicted), &problem.outputs[pair])
+        let predicted = problem.predict(pair, &self.images, &mut self.predicted);
+        loss::metered(self.loss, predicted, &problem.outputs[pair], &mut self.meter)
     }
 
     fn enqueue(&mut self, window: usize) {
@@ -119,41 +126,61 @@ impl<'a> Climb<'a> {
         }
     }
 
-    fn descend(&mut self, budget: &Budget) {
+    fn descend(&mut self) -> Result<(), Spent> {
         while let Some(window) = self.queue.pop_front() {
-            if let Some(image) = (!budget.is_spent()).then(|| self.better_image(window, budget)).flatten() {
-                self.set(window, image);
+            if let Some(image) = self.better_image(window)? {
+                self.set(window, image)?;
             }
             self.is_queued[window] = false;
         }
+        Ok(())
     }
 
-    fn set(&mut self, window: usize, image: Image) {
-        let problem = self.problem;
-        self.log.push((window, std::mem::replace(&mut self.images[window], image)));
+    fn set(&mut self, window: usize, image: Image) -> Result<(), Spent> {
+        let (problem, mut total) = (self.problem, self.total);
+        let former = std::mem::replace(&mut self.images[window], image);
         for pair in problem.pairs_with(window) {
-            let (new, weight) = (self.loss_of(pair), problem.weights[pair]);
-            let old = std::mem::replace(&mut self.losses[pair], new);
-            self.total = self.total + weight * u64::from(new) - weight * u64::from(old);
+            let new = self.loss_of(pair).inspect_err(|_| self.images[window] = former)?;
+            let (old, weight) = (std::mem::replace(&mut self.losses[pair], new), problem.weights[pair]);
+            total = total + weight * u64::from(new) - weight * u64::from(old);
             if old + new > 0 {
                 problem.windows_of(pair).for_each(|neighbour| self.enqueue(neighbour));
             }
         }
+        self.total = total;
+        self.log.push((window, former));
+        Ok(())
     }
 
-    fn go_back(&mut self) {
-        for (window, image) in std::mem::take(&mut self.log).into_iter().rev() {
-            self.set(window, image);
+    /// Kicks and descends, and goes back if that is worse.
+    fn try_kick(&mut self, rng: &mut SeededRng) -> Result<(), Spent> {
+        let before = self.total;
+        self.log.clear();
+        let outcome = self.kick(rng).and_then(|()| self.descend());
+        let outcome = outcome.and_then(|()| if self.total > before { self.go_back() } else { Ok(()) });
+        if outcome.is_err() && self.total > before {
+            self.log.iter().rev().for_each(|&(window, image)| self.images[window] = image);
+            self.total = before;
+        }
+        outcome
+    }
+
+    fn go_back(&mut self) -> Result<(), Spent> {
+        for entry in (0..self.log.len()).rev() {
+            let (window, image) = self.log[entry];
+            self.set(window, image)?;
         }
         self.queue.drain(..).for_each(|window| self.is_queued[window] = false);
+        Ok(())
     }
 
-    fn better_image(&mut self, window: usize, budget: &Budget) -> Option<Image> {
+    fn better_image(&mut self, window: usize) -> Result<Option<Image>, Spent> {
         let (problem, current) = (self.problem, self.images[window]);
         let (mut votes, mut right, mut least) = (FxHashMap::<Image, u64>::default(), 0, 0);
         for pair in problem.pairs_with(window) {
             let weight = problem.weights[pair];
-            self.work += 4 + problem.inputs[pair].len();
+            self.meter.count(problem.steps(pair))?;
+            self.work += problem.steps(pair);
             least += weight * u64::from(self.losses[pair]);
             if self.losses[pair] == 0 {
                 right += weight;
@@ -165,7 +192,7 @@ impl<'a> Climb<'a> {
         votes.sort_unstable_by_key(|&(image, weight)| (std::cmp::Reverse(weight), image));
         // A pair holds with at most one image of the window, so under this loss the votes are the whole answer.
         if self.loss.is_zero_one() || least == 0 {
-            return votes.first().filter(|&&(_, mended)| mended > right).map(|&(image, _)| image);
+            return Ok(votes.first().filter(|&&(_, mended)| mended > right).map(|&(image, _)| image));
         }
         let mending = votes.iter().map(|&(image, _)| image).take(CANDIDATES);
         let aligned = self.ranked[window].iter().map(|&(image, _)| image).take(CANDIDATES);
@@ -174,17 +201,27 @@ impl<'a> Climb<'a> {
         candidates.sort_unstable();
         candidates.dedup();
         let mut best = None;
-        for image in candidates.into_iter().filter(|&image| image != current && !budget.is_spent()) {
+        for image in candidates.into_iter().filter(|&image| image != current) {
             self.images[window] = image;
-            let add = |sum: u64, pair: usize| {
-                Some(sum + problem.weights[pair] * u64::from(self.loss_of(pair))).filter(|&sum| sum < least)
-            };
-            if let Some(sum) = problem.pairs_with(window).try_fold(0, add) {
+            let sum = self.loss_below(window, least);
+            self.images[window] = current;
+            if let Some(sum) = sum? {
                 (best, least) = (Some(image), sum);
             }
         }
-        self.images[window] = current;
-        best
+        Ok(best)
+    }
+
+    /// The loss of the pairs of `window`, if it is below `limit`.
+    fn loss_below(&mut self, window: usize, limit: u64) -> Result<Option<u64>, Spent> {
+        let (problem, mut sum) = (self.problem, 0);
+        for pair in problem.pairs_with(window) {
+            sum += problem.weights[pair] * u64::from(self.loss_of(pair)?);
+            if sum >= limit {
+                return Ok(None);
+            }
+        }
+        Ok(Some(sum))
     }
 
     /// The image of `window` that makes `pair` hold, if there is one. The lengths leave only one to try.
@@ -205,9 +242,11 @@ impl<'a> Climb<'a> {
     }
 
     /// Gives the windows of one wrong pair the images of a random alignment, which keeps what it can of theirs.
-    fn kick(&mut self, rng: &mut SeededRng) {
+    fn kick(&mut self, rng: &mut SeededRng) -> Result<(), Spent> {
         let (problem, first) = (self.problem, rng.random_range(0..self.losses.len()));
-        let Some(pair) = (first..self.losses.len()).chain(0..first).find(|&pair| self.losses[pair] > 0) else { return };
+        let Some(pair) = (first..self.losses.len()).chain(0..first).find(|&pair| self.losses[pair] > 0) else {
+            return Ok(());
+        };
         let (output, mut changes) = (&problem.outputs[pair], Vec::new());
         self.work += 50 + pair.abs_diff(first) / 8;
         if let Some(band) = problem.band(pair) {
@@ -229,7 +268,8 @@ impl<'a> Climb<'a> {
         changes.retain(|&(window, image)| self.images[window] != image);
         // The kicked windows go last, or the descent would just undo the kick.
         changes.iter().for_each(|&(window, _)| self.is_queued[window] = true);
-        changes.iter().for_each(|&(window, image)| self.set(window, image));
+        changes.iter().try_for_each(|&(window, image)| self.set(window, image))?;
         self.queue.extend(changes.iter().map(|&(window, _)| window));
+        Ok(())
     }
 }

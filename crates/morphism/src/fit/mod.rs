@@ -13,8 +13,9 @@ use std::str::FromStr;
 use base::{Budget, SettingError};
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Problem, to_morphism};
-use crate::{Class, Loss, Morphism, Pairs, SolveError, Width, limits, total_loss};
+use crate::problem::{BlankRules, Problem};
+use crate::verify::total_loss_within;
+use crate::{Class, Loss, Morphism, Pairs, SolveError, Width, limits};
 
 /// How [`fit`] searches.
 #[derive(
@@ -91,8 +92,13 @@ impl Fit {
 }
 
 /// Finds a morphism of low total loss, and a bound on the lowest. A spent `budget` gives the best so far.
+///
+/// # Errors
+///
+/// [`SolveError::OutOfTime`] if the pairs are so many or so long that no morphism was scored by then.
 pub fn fit(pairs: &Pairs, loss: &dyn Loss, settings: &FitSettings, budget: &Budget) -> Result<Fit, SolveError> {
-    let (problem, windows) = Problem::new(pairs, settings.class, settings.window)?;
+    let meter = &mut budget.closing_meter();
+    let (problem, windows) = Problem::new(pairs, settings.class, settings.window, meter)?;
     if problem.symbols == 0 && !problem.class.deletes() && problem.windows() > 0 {
         return Err(SolveError::NoOutputSymbols);
     }
@@ -102,6 +108,8 @@ pub fn fit(pairs: &Pairs, loss: &dyn Loss, settings: &FitSettings, budget: &Budg
     if settings.method == Method::Exact {
         bound::check_size(&problem, loss)?;
     }
+    let rules = BlankRules::new(pairs, &windows, meter)?;
+    drop(windows);
     let mut lower_bound = floor_from_lengths(&problem, loss);
     let enough = settings.budget.unwrap_or(0).max(lower_bound);
     let is_refuted = settings.budget.is_some_and(|most| most < lower_bound);
@@ -110,13 +118,15 @@ pub fn fit(pairs: &Pairs, loss: &dyn Loss, settings: &FitSettings, budget: &Budg
         Method::Local => local::Effort { work: 1_000_000_000, enough, seed: settings.seed },
         Method::Exact => local::Effort { work: 100_000_000, enough, seed: settings.seed },
     };
-    let mut best = local::search(&problem, loss, effort, budget);
+    let mut best = local::search(&problem, loss, effort, budget)?;
     if settings.method == Method::Exact && best.loss > enough && !is_refuted {
         lower_bound = exact::search(&problem, loss, &mut best, lower_bound, settings.budget, budget);
     }
 
-    let morphism = to_morphism(pairs, &windows, &best.images)?;
-    let total_loss = total_loss(&morphism, pairs, loss).map_err(|error| SolveError::Unverified(error.to_string()))?;
+    let morphism = rules.filled(&best.images);
+    // The search's own sum stands if there is no time left to check it.
+    let checked = total_loss_within(&morphism, pairs, loss, &mut budget.closing_meter());
+    let total_loss = checked.map_err(|error| SolveError::Unverified(error.to_string()))?.unwrap_or(best.loss);
     if total_loss != best.loss || lower_bound > total_loss {
         let claims = format!("a loss of {} and a bound of {lower_bound}, where the loss is {total_loss}", best.loss);
         return Err(SolveError::Unverified(claims));

@@ -1,95 +1,102 @@
-//! Cutting the lines of a file of pairs into fields: a table with tabs or another separator, or a pronouncing dictionary.
+//! Finding the input and the output in each row of a file of pairs: a table, or a pronouncing dictionary.
 
-use std::ops::ControlFlow;
+use base::table::dictionary::{decimal, figure, first_word, leading_figures, without_variant_mark};
+use base::table::{Listing, Parting, Row};
+use base::{FileError, Text, Warning};
 
-use base::Text;
+const PARTING: Parting = Parting { share: 0.5, counts: |_, _| true };
 
-/// How a line is cut.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layout {
-    /// Columns. Without `quoted`, a quotation mark is a symbol like any other.
-    Table { separator: u8, quoted: bool },
-    /// A word, white space and phones, as in CMUdict and Kaldi. With `weighted`, a probability follows each word.
-    Dictionary { weighted: bool },
+pub(super) struct Layout<'a> {
+    text: &'a Text,
+    listing: Listing,
+    /// Whether each line is a word, a probability and phones, with any white space between them.
+    is_weighted: bool,
 }
 
-impl Layout {
-    pub fn of(text: &Text) -> Self {
-        let lines = || text.filled_lines().map(|(_, line)| line).filter(|line| !is_comment(line));
-        if lines().any(|line| line.trim_end().contains('\t')) || lines().all(|line| line.contains('\t')) {
-            // A spreadsheet quotes every field that holds a quotation mark. One bare mark shows that none did so here.
-            let marked = lines().filter(|line| line.contains('"')).flat_map(|line| line.split('\t'));
-            let quoted = marked.filter(|field| field.contains('"')).all(is_quoted);
-            return Self::Table { separator: b'\t', quoted };
+impl<'a> Layout<'a> {
+    pub fn of(text: &'a Text) -> (Self, Vec<Warning>) {
+        let mut listing = Listing::of(text, PARTING);
+        let mut warnings = std::mem::take(&mut listing.warnings);
+        if listing.columns.is_some_and(|columns| columns.width > 2) {
+            warnings.push(text.warning(listing.first_line(), "only the input and output columns were read"));
         }
-        let share = |separator: u8| lines().filter(|line| line.as_bytes().contains(&separator)).count();
-        match [b',', b'|', b';'].into_iter().map(|separator| (share(separator), separator)).max_by_key(|best| best.0) {
-            Some((count, separator)) if 2 * count > lines().count() => Self::Table { separator, quoted: true },
-            _ => Self::Dictionary {
-                weighted: lines().all(|line| line.split_whitespace().nth(1).is_some_and(is_decimal)),
-            },
+        let mut layout = Self { text, listing, is_weighted: false };
+        if let Some((line, row)) = layout.first_weighted_row() {
+            layout.is_weighted = true;
+            if row.matches('\t').count() == 1 {
+                warnings.push(text.warning(line, "the number after each word is taken as a probability, and dropped"));
+            }
+        }
+        (layout, warnings)
+    }
+
+    /// The first row with a decimal after its word, if every row has a probability there.
+    fn first_weighted_row(&self) -> Option<(usize, &'a str)> {
+        (self.listing.columns.is_none() && self.listing.separator() == b'\t').then_some(())?;
+        let mut rows = self.listing.data_lines(self.text).filter(|(_, row)| !row.starts_with('#'));
+        let is_weighted = |row| {
+            let (probability, phones) = leading_figures(first_word(row).1, true);
+            probability.is_some_and(|value| self.listing.is_spaced || (value <= 1.0 && !phones.is_empty()))
+        };
+        rows.clone().all(|(_, row)| is_weighted(row)).then_some(())?;
+        rows.find(|(_, row)| first_word(first_word(row).1).0.contains('.'))
+    }
+
+    /// Shows `visit` the line, the untrimmed input and the output of each pair.
+    pub fn each_pair(
+        &self,
+        mut visit: impl FnMut(usize, &str, &str) -> Result<(), FileError>,
+    ) -> Result<(), FileError> {
+        self.listing.each_row(self.text, |row| {
+            // CMUdict has the word `#HASH-MARK`.
+            if row.is_remark() && (!self.listing.is_spaced || first_word(row.written()).0.trim_matches('#').is_empty())
+            {
+                return Ok(());
+            }
+            let (input, output) =
+                if self.listing.is_spaced || self.is_weighted { self.entry(row)? } else { self.cells(row)? };
+            visit(row.line, input, output)
+        })
+    }
+
+    fn entry<'r>(&self, row: &'r Row) -> Result<(&'r str, &'r str), FileError> {
+        let (word, rest) = first_word(row.written().split_once(" # ").map_or(row.written(), |(entry, _)| entry));
+        match if self.is_weighted { leading_figures(rest, true).1 } else { rest } {
+            "" => Err(self.no_output(row)),
+            phones => Ok((without_variant_mark(word), phones)),
         }
     }
 
-    /// Calls `visit` with the number and the fields of each line that is neither blank nor a comment.
-    pub fn scan<B>(self, text: &Text, mut visit: impl FnMut(usize, &[&str]) -> ControlFlow<B>) -> ControlFlow<B> {
-        match self {
-            Self::Dictionary { weighted } => {
-                let mut entries = text.filled_lines().filter(|(_, line)| !is_comment(line));
-                entries.try_for_each(|(number, line)| match entry(line, weighted) {
-                    [word, ""] => visit(number, &[word]),
-                    fields => visit(number, &fields),
-                })
-            }
-            Self::Table { separator, quoted } => {
-                let mut format = csv::ReaderBuilder::new();
-                format.delimiter(separator).quoting(quoted).has_headers(false).flexible(true);
-                let mut reader = format.from_reader(text.content().as_bytes());
-                let mut record = csv::StringRecord::new();
-                // Neither of the reader's faults, bad UTF-8 or a failed read, can come from a `str`.
-                while reader.read_record(&mut record).unwrap_or_default() {
-                    let fields: Vec<&str> = record.iter().collect();
-                    let blank = fields.iter().all(|field| field.trim().is_empty());
-                    if !(blank || matches!(fields[..], [only] if is_comment(only) || only.starts_with('#'))) {
-                        visit(record.position().map_or(0, |position| first_line(text, position)), &fields)?;
-                    }
-                }
-                ControlFlow::Continue(())
-            }
+    fn cells<'r>(&self, row: &'r Row) -> Result<(&'r str, &'r str), FileError> {
+        let filled = row.filled_width();
+        // MFA puts probabilities between the word and its phones.
+        let mut between = row.cells().take(filled.saturating_sub(1)).skip(1);
+        let has_figures =
+            between.clone().all(|cell| figure(cell).is_some()) && between.any(|cell| decimal(cell).is_some());
+        let (input, output, width) = match self.listing.columns {
+            Some(columns) => (columns.input, columns.output, columns.width),
+            None if has_figures => (0, filled - 1, filled),
+            None => (0, 1, 2),
+        };
+        if filled > width {
+            let remedy = "keep one input and one output, or name their columns in a header: input, output";
+            return Err(self.text.error(row.line, format!("this row has {filled} columns, not {width}"), remedy));
+        }
+        row.padded_cell(input).zip(row.cell(output)).ok_or_else(|| self.no_output(row))
+    }
+
+    fn no_output(&self, row: &Row) -> FileError {
+        match char::from(self.listing.separator()) {
+            '\t' => self.text.error(
+                row.line,
+                "this row has no tab, and so no output",
+                "write `input TAB output`; keep the tab if the output is empty",
+            ),
+            separator => self.text.error(
+                row.line,
+                format!("this row lacks the {separator:?} that separates the columns of the others"),
+                "add it, or separate every input from its output with a tab",
+            ),
         }
     }
-}
-
-/// The reader places a record before the empty lines that lead up to it.
-fn first_line(text: &Text, position: &csv::Position) -> usize {
-    let rest = &text.content().as_bytes()[position.byte() as usize..];
-    position.line() as usize + rest.iter().take_while(|&&byte| byte == b'\n').count()
-}
-
-/// CMUdict has the words `#HASH-MARK` and `;SEMI-COLON`, so one mark does not make a comment.
-fn is_comment(line: &str) -> bool {
-    line.starts_with(";;;") || (!line.contains('\t') && line.split(' ').next() == Some("#"))
-}
-
-fn is_quoted(field: &str) -> bool {
-    let inside = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inside.is_some_and(|inside| !inside.replace("\"\"", "").contains('"'))
-}
-
-pub(super) fn is_decimal(field: &str) -> bool {
-    field.contains('.') && field.trim().parse::<f64>().is_ok()
-}
-
-/// The word and the phones of a dictionary line, without `(2)` after the word or a closing `# remark`.
-fn entry(line: &str, weighted: bool) -> [&str; 2] {
-    let (word, rest) = first_word(line.split_once(" # ").map_or(line, |(entry, _)| entry));
-    let word = match word.strip_suffix(')').and_then(|marked| marked.rsplit_once('(')) {
-        Some((stem, variant)) if !stem.is_empty() && variant.parse::<u8>().is_ok() => stem,
-        _ => word,
-    };
-    [word, if weighted { first_word(rest).1 } else { rest }]
-}
-
-fn first_word(line: &str) -> (&str, &str) {
-    line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base::sat::Sat;
 use base::{Budget, LimitError};
+use rustc_hash::FxHashMap;
 
 use crate::limits;
 
@@ -61,10 +62,12 @@ impl Formula {
 
     /// What the SAT solver says of the formula itself, with no reduction. None if `budget` ran out.
     pub fn is_satisfiable(&self, budget: &Budget) -> Option<bool> {
-        let mut sat = Sat::new(budget);
-        let renumbered: BTreeMap<u32, i32> = self.variables().into_iter().map(|own| (own, sat.variable())).collect();
+        let (mut sat, mut renumbered, meter) = (Sat::new(budget), FxHashMap::default(), &mut budget.meter());
         for clause in &self.clauses {
-            sat.add(clause.iter().map(|literal| literal.signum() * renumbered[&literal.unsigned_abs()]));
+            meter.count(1 + clause.len()).ok()?;
+            let mut variable = |own: u32| *renumbered.entry(own).or_insert_with(|| sat.variable());
+            let literals: Vec<i32> = clause.iter().map(|own| own.signum() * variable(own.unsigned_abs())).collect();
+            sat.add(literals);
         }
         sat.solve([], None)
     }
