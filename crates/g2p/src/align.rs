@@ -5,7 +5,7 @@
 //! the entries.
 
 use base::limits::Limit;
-use base::{FileError, LimitError, Symbol};
+use base::{Meter, Spent, Symbol};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -50,7 +50,7 @@ impl Alignment {
     /// Aligns every entry. Of the settings, `align`, `fold_case` and `strip_stress` count.
     pub fn learn(lexicon: &Lexicon, settings: &Settings) -> Result<Self, TrainError> {
         settings.check()?;
-        Ok(Self::of(&Training::new(lexicon, settings))?)
+        Self::of(&Training::new(lexicon, settings))
     }
 
     /// The letters of each entry, in the lexicon's order.
@@ -63,21 +63,23 @@ impl Alignment {
         Link { letter: inventory.letter_name(graphone), phones: inventory.phone_names(inventory.sound(graphone)) }
     }
 
-    pub(crate) fn of(training: &Training) -> Result<Self, FileError> {
+    pub(crate) fn of(training: &Training) -> Result<Self, TrainError> {
         let Training { lexicon, settings, budget, .. } = training;
-        let corpus = Corpus::new(lexicon, settings.spelling())?;
-        let lattices = Lattices::new(&corpus, &settings.align).map_err(|error| error.in_file(lexicon.name()))?;
+        let corpus = Corpus::new(lexicon, settings.spelling(), &mut training.meter())?;
+        let lattices = Lattices::new(&corpus, training)?;
         let mut weights = lattices.weights(&vec![1; lattices.pairs.len()], false);
         let total = settings.align.iterations;
         for done in (0..total).take_while(|&done| done == 0 || !budget.is_spent()) {
             training.report(Progress { stage: Stage::Alignment, done, total });
-            weights = lattices.weights(&lattices.expected_counts(&weights), true);
+            weights = lattices.weights(&lattices.expected_counts(&weights, training)?, true);
         }
-        let paths = lattices.best_paths(&weights);
+        let paths = lattices.best_paths(&weights, &mut training.meter())?;
 
-        let mut used = paths.items().to_vec();
-        used.sort_unstable();
-        used.dedup();
+        let mut is_used = vec![false; lattices.pairs.len()];
+        for &pair in paths.items() {
+            is_used[pair as usize] = true;
+        }
+        let mut used: Vec<u32> = (0..).zip(is_used).filter_map(|(pair, is_used)| is_used.then_some(pair)).collect();
         GRAPHONES.check(used.len()).map_err(|error| error.in_file(lexicon.name()))?;
         used.sort_unstable_by_key(|&pair| lattices.pairs[pair as usize]);
         let mut readings = vec![Vec::new(); corpus.letters.len()];
@@ -133,13 +135,17 @@ struct Lattices<'a> {
 }
 
 impl<'a> Lattices<'a> {
-    fn new(corpus: &'a Corpus, settings: &'a AlignSettings) -> Result<Self, LimitError> {
+    fn new(corpus: &'a Corpus, training: &Training<'a>) -> Result<Self, TrainError> {
+        let (settings, mut meter) = (&training.settings.align, training.meter());
+        let check =
+            |limit: Limit, count: usize| limit.check(count).map_err(|error| error.in_file(training.lexicon.name()));
         let entries = || corpus.spellings.rows().zip(corpus.pronunciations.rows());
         let (mut lattice, mut edges) = (Lattice::default(), 0);
         for (letters, phones) in entries() {
             lattice.reshape(letters.len(), phones.len(), settings.max_phones);
             edges += lattice.edges.len();
-            EDGES.check(edges)?;
+            check(EDGES, edges)?;
+            meter.count(lattice.edges.len())?;
         }
         let (mut pairs, mut labels) = (Vec::new(), Ragged::with_capacity(edges));
         let mut numbers = FxHashMap::default();
@@ -153,7 +159,8 @@ impl<'a> Lattices<'a> {
                     pairs.len() as u32 - 1
                 })
             }));
-            PAIRS.check(pairs.len())?;
+            check(PAIRS, pairs.len())?;
+            meter.count(2 * lattice.edges.len())?;
         }
         Ok(Self { corpus, settings, pairs, labels })
     }
@@ -178,13 +185,15 @@ impl<'a> Lattices<'a> {
         self.pairs.iter().zip(counts).map(weight).collect()
     }
 
-    fn expected_counts(&self, weights: &[f64]) -> Vec<u64> {
+    fn expected_counts(&self, weights: &[f64], training: &Training) -> Result<Vec<u64>, Spent> {
         let shares = rayon::current_num_threads();
+        let budget = training.meter().budget();
         let count_share = |share: usize| {
-            let mut counts = vec![0; weights.len()];
+            let (mut counts, mut meter) = (vec![0; weights.len()], budget.closing_meter());
             let (mut lattice, mut forward, mut backward) = (Lattice::default(), Vec::new(), Vec::new());
             for entry in self.labels.len() * share / shares..self.labels.len() * (share + 1) / shares {
                 self.shape(entry, &mut lattice);
+                meter.count(lattice.edges.len())?;
                 let edges = lattice.edges.iter().zip(self.labels.row(entry));
                 for sums in [&mut forward, &mut backward] {
                     sums.clear();
@@ -205,19 +214,20 @@ impl<'a> Lattices<'a> {
                     counts[pair as usize] += (forward[from] * onward).min(COUNT_SCALE) as u32 as u64;
                 }
             }
-            counts
+            Ok(counts)
         };
-        let add = |one: Vec<u64>, other: Vec<u64>| one.iter().zip(other).map(|(one, other)| one + other).collect();
-        (0..shares).into_par_iter().map(count_share).reduce_with(add).unwrap_or_default()
+        let add = |one: Vec<u64>, other: Vec<u64>| Ok(one.iter().zip(other).map(|(one, other)| one + other).collect());
+        (0..shares).into_par_iter().map(count_share).try_reduce_with(add).unwrap_or(Ok(Vec::new()))
     }
 
     /// The likeliest pairs for each entry.
-    fn best_paths(&self, weights: &[f64]) -> Ragged<u32> {
+    fn best_paths(&self, weights: &[f64], meter: &mut Meter) -> Result<Ragged<u32>, Spent> {
         // Whole-number costs tie exactly, so the `l` that sounds in `ll` is the same one in every word.
         let costs: Vec<i64> = weights.iter().map(|weight| (-weight.ln() * 1e6) as i64).collect();
         let (mut paths, mut lattice, mut best) = (Ragged::default(), Lattice::default(), Vec::new());
         for (entry, labels) in self.labels.rows().enumerate() {
             self.shape(entry, &mut lattice);
+            meter.count(lattice.edges.len())?;
             best.clear();
             best.resize(lattice.nodes, (i64::MAX, 0));
             best[lattice.nodes - 1].0 = 0;
@@ -234,6 +244,6 @@ impl<'a> Lattices<'a> {
                 labels[edge]
             }));
         }
-        paths
+        Ok(paths)
     }
 }

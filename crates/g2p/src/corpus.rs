@@ -2,11 +2,14 @@
 
 use std::cmp::Reverse;
 
-use base::{Alphabet, FileError, LimitError, Split, Symbol};
+use base::{Alphabet, LimitError, Meter, Split, Symbol};
 
-use crate::Lexicon;
 use crate::ragged::Ragged;
 use crate::spelling::Spelling;
+use crate::{Lexicon, TrainError};
+
+/// What it costs to normalise and number one entry, as a meter counts.
+const STEPS_AN_ENTRY: usize = 150;
 
 /// The distinct entries of a lexicon, sorted. Both alphabets put their commonest symbols first.
 pub(crate) struct Corpus {
@@ -19,25 +22,27 @@ pub(crate) struct Corpus {
 }
 
 impl Corpus {
-    pub fn new(lexicon: &Lexicon, spelling: Spelling) -> Result<Self, FileError> {
+    pub fn new(lexicon: &Lexicon, spelling: Spelling, meter: &mut Meter) -> Result<Self, TrainError> {
         let (mut letters, mut phones) = (Column::default(), Column::default());
         for entry in lexicon.entries() {
+            meter.count(STEPS_AN_ENTRY)?;
             letters
                 .push(Split::Chars.tokens(&spelling.normalise(entry.word())))
                 .and_then(|()| phones.push(spelling.phones(entry.phones())))
                 .map_err(|error| error.in_file(lexicon.name()).at_line(entry.line()))?;
             if phones.rows.row(phones.rows.len() - 1).is_empty() {
                 let cause = format!("the entry {:?} has no phones once stress is stripped", entry.word());
-                return Err(lexicon.error(cause, "add its phones, or delete the line").at_line(entry.line()));
+                return Err(lexicon.error(cause, "add its phones, or delete the line").at_line(entry.line()).into());
             }
         }
         let (letters, phones) = (letters.by_frequency(), phones.by_frequency());
         let content = |entry: usize| (letters.rows.row(entry), phones.rows.row(entry));
         let mut order: Vec<usize> = (0..lexicon.entries().len()).collect();
-        order.sort_unstable_by_key(|&entry| content(entry));
+        meter.sort_by_key(&mut order, &|&entry| content(entry))?;
         let (mut spellings, mut pronunciations) = (Ragged::default(), Ragged::default());
         let mut rows = vec![0; order.len()];
         for equal in order.chunk_by(|&one, &other| content(one) == content(other)) {
+            meter.count(equal.len())?;
             for &entry in equal {
                 rows[entry] = spellings.len();
             }

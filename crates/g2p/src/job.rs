@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::{Budget, FileError, SettingError};
+use base::{Budget, FileError, Meter, SettingError, Spent};
 use neural::BackendError;
 
 use crate::{Lexicon, Settings};
@@ -23,6 +23,10 @@ pub enum TrainError {
     /// The network's weights grew without bound.
     #[error("the network's weights grew without bound; lower `network.learning_rate`")]
     Diverged,
+    /// Never returned: [`Training::run`] then learns from a part of the lexicon.
+    #[doc(hidden)]
+    #[error(transparent)]
+    Spent(#[from] Spent),
 }
 
 /// A part of training.
@@ -68,6 +72,8 @@ pub struct Training<'a> {
     pub(crate) lexicon: &'a Lexicon,
     pub(crate) settings: &'a Settings,
     pub(crate) budget: Budget,
+    /// Ends the work without which there is no model.
+    closing_budget: Budget,
     #[cfg_attr(not(feature = "training"), allow(dead_code, reason = "only a network's training is saved"))]
     pub(crate) checkpoint: Option<&'a Path>,
     on_progress: &'a dyn Fn(Progress),
@@ -76,12 +82,14 @@ pub struct Training<'a> {
 impl<'a> Training<'a> {
     /// A run that has not started.
     pub fn new(lexicon: &'a Lexicon, settings: &'a Settings) -> Self {
-        Self { lexicon, settings, budget: Budget::unlimited(), checkpoint: None, on_progress: &|_| () }
+        let (budget, closing_budget) = (Budget::unlimited(), Budget::unlimited());
+        Self { lexicon, settings, budget, closing_budget, checkpoint: None, on_progress: &|_| () }
     }
 
-    /// Stops learning when `budget` is spent, and makes a model of what there is.
+    /// Stops learning when `budget` is spent, and makes a model of what there is. If a large lexicon is not yet aligned
+    /// and counted by then, the model is made from a part of it.
     pub fn budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
+        Self { closing_budget: budget.clone(), budget, ..self }
     }
 
     /// Saves the network's training in `folder` after each epoch, and resumes from what is there.
@@ -92,6 +100,16 @@ impl<'a> Training<'a> {
     /// Calls `on_progress` before each step.
     pub fn on_progress(self, on_progress: &'a dyn Fn(Progress)) -> Self {
         Self { on_progress, ..self }
+    }
+
+    /// The same run on a `part` of the lexicon that is small enough to give a model after the budget is spent.
+    pub(crate) fn on_part<'p>(&'p self, part: &'p Lexicon) -> Training<'p> {
+        Training { budget: self.budget.clone(), ..Training::new(part, self.settings) }
+    }
+
+    /// A meter for one pass that a model cannot do without.
+    pub(crate) fn meter(&self) -> Meter<'_> {
+        self.closing_budget.closing_meter()
     }
 
     pub(crate) fn report(&self, progress: Progress) {

@@ -8,9 +8,14 @@ use serde::Serialize;
 use crate::inventory::Answer;
 use crate::joint::Search;
 use crate::model::Engine;
+use crate::spelling::canonical;
 use crate::{Lexicon, Model, UnseenLetter};
 
 const LONGEST_LIST: usize = 1000;
+/// MFA takes probabilities from this to 1, and Kaldi any above 0.
+const LEAST_IN_DICTIONARY: f64 = 0.01;
+/// The share that the likelier answers keep, however many unlikely ones are raised.
+const LEAST_SHARE_KEPT: f64 = 0.9;
 
 /// One way to say a word.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,7 +23,8 @@ const LONGEST_LIST: usize = 1000;
 pub struct Pronunciation {
     /// The phones as the lexicon spells them. There are none only if no letter of the word ever had a sound.
     pub phones: Vec<String>,
-    /// The model's estimate of the chance that this is right. Listed pronunciations share 1 evenly.
+    /// The model's estimate of the chance that this is right. Listed pronunciations share 1, in proportion to the
+    /// lexicon's probabilities or else evenly.
     pub probability: f64,
 }
 
@@ -26,7 +32,7 @@ pub struct Pronunciation {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Prediction {
-    /// At least one pronunciation, the likeliest first.
+    /// At least one pronunciation, the likeliest first. No two are the same.
     pub pronunciations: Vec<Pronunciation>,
     /// Whether they were looked up in the predictor's lexicon.
     pub listed: bool,
@@ -38,6 +44,16 @@ impl Prediction {
     /// The phones of the likeliest pronunciation.
     pub fn phones(&self) -> &[String] {
         self.pronunciations.first().map_or(&[], |best| &best.phones)
+    }
+
+    /// For each pronunciation, the probability to write in a Kaldi or MFA dictionary, from 0.01 to 1.
+    ///
+    /// Those below 0.01 are raised to it. The others pay for that, so that up to ten still sum to at most 1.
+    pub fn dictionary_probabilities(&self) -> Vec<f64> {
+        let excesses = self.pronunciations.iter().map(|it| (it.probability - LEAST_IN_DICTIONARY).max(0.0));
+        let room = 1.0 - LEAST_IN_DICTIONARY * self.pronunciations.len() as f64;
+        let kept = (room / excesses.clone().sum::<f64>().max(f64::MIN_POSITIVE)).clamp(LEAST_SHARE_KEPT, 1.0);
+        excesses.map(|excess| (LEAST_IN_DICTIONARY + kept * excess).min(1.0)).collect()
     }
 }
 
@@ -53,7 +69,7 @@ impl Model {
 pub struct Predictor<'a> {
     model: &'a Model,
     nbest: usize,
-    listed: FxHashMap<String, Vec<String>>,
+    listed: FxHashMap<String, Vec<(String, f64)>>,
 }
 
 impl<'a> Predictor<'a> {
@@ -73,10 +89,10 @@ impl<'a> Predictor<'a> {
         Ok(Self { nbest, ..self })
     }
 
-    /// Answers from `lexicon`, in its order, for the words that it has. The model's case folding and stress removal
-    /// apply to it.
+    /// Answers from `lexicon` for the words that it has, by its probabilities and then in its order. The model's case
+    /// folding and stress removal apply to it.
     pub fn lexicon(self, lexicon: &Lexicon) -> Self {
-        Self { listed: lexicon.by_word(self.model.spelling), ..self }
+        Self { listed: lexicon.weighted_by_word(self.model.spelling), ..self }
     }
 
     /// The pronunciations of one word.
@@ -93,11 +109,8 @@ impl<'a> Predictor<'a> {
         let Model { spelling, inventory, engine } = self.model;
         let (letters, unseen) = spelling.read(word, inventory.letters());
         if let Some(listed) = self.look_up(word, !unseen.is_empty()) {
-            let pronounce = |phones: &String| Pronunciation {
-                phones: phones.split_whitespace().map(String::from).collect(),
-                probability: 1.0 / listed.len() as f64,
-            };
-            let pronunciations = listed.iter().take(self.nbest).map(pronounce).collect();
+            let mut pronunciations = ranked(listed);
+            pronunciations.truncate(self.nbest);
             return Prediction { pronunciations, listed: true, unseen: Vec::new() };
         }
         let answers = match engine {
@@ -110,16 +123,103 @@ impl<'a> Predictor<'a> {
             phones: phones.iter().map(|&phone| inventory.phones().name(phone).to_owned()).collect(),
             probability,
         };
-        Prediction { pronunciations: answers.into_iter().map(pronounce).collect(), listed: false, unseen }
+        Prediction { pronunciations: merged(answers.into_iter().map(pronounce).collect()), listed: false, unseen }
     }
 
     /// If the model would have to change the word's case anyway, the entry in another case is the better answer.
-    fn look_up(&self, word: &str, any_case: bool) -> Option<&Vec<String>> {
+    fn look_up(&self, word: &str, any_case: bool) -> Option<&Vec<(String, f64)>> {
         if self.listed.is_empty() {
             return None;
         }
         let find = |word: &str| self.listed.get(&self.model.spelling.normalise(word));
         let recased = || find(&word.to_lowercase()).or_else(|| find(&word.to_uppercase()));
         find(word).or_else(|| any_case.then(recased)?)
+    }
+}
+
+/// A lexicon's pronunciations of one word, the likeliest first.
+fn ranked(listed: &[(String, f64)]) -> Vec<Pronunciation> {
+    let total: f64 = listed.iter().map(|(_, weight)| weight).sum();
+    let pronounce = |(phones, weight): &(String, f64)| Pronunciation {
+        phones: phones.split_whitespace().map(String::from).collect(),
+        probability: if total > 0.0 { weight / total } else { 1.0 / listed.len() as f64 },
+    };
+    let mut pronunciations: Vec<_> = listed.iter().map(pronounce).collect();
+    pronunciations.sort_by(|one, other| other.probability.total_cmp(&one.probability));
+    pronunciations
+}
+
+/// Adds up the answers that look the same. A lexicon that writes `é` in both its Unicode forms gives a model two phones.
+fn merged(answers: Vec<Pronunciation>) -> Vec<Pronunciation> {
+    if answers.len() < 2 {
+        return answers;
+    }
+    let (mut distinct, mut places) = (Vec::<Pronunciation>::new(), FxHashMap::default());
+    for answer in answers {
+        let place = *places.entry(canonical(&answer.phones.join(" ")).into_owned()).or_insert(distinct.len());
+        match distinct.get_mut(place) {
+            Some(earlier) => earlier.probability += answer.probability,
+            None => distinct.push(answer),
+        }
+    }
+    // The first answer must stay first, so no other may pass it.
+    let most = distinct[0].probability.min(1.0);
+    distinct.iter_mut().for_each(|answer| answer.probability = answer.probability.min(most));
+    distinct.sort_by(|one, other| other.probability.total_cmp(&one.probability));
+    distinct
+}
+
+#[cfg(test)]
+mod tests {
+    use base::Text;
+
+    use super::*;
+    use crate::{Kind, Settings};
+
+    fn lexicon(content: &str) -> Lexicon {
+        Lexicon::parse(&Text::new("lexicon", content)).unwrap()
+    }
+
+    fn answers(list: &[(&str, f64)]) -> Vec<Pronunciation> {
+        let answer = |&(phones, probability): &(&str, f64)| Pronunciation {
+            phones: phones.split(' ').map(String::from).collect(),
+            probability,
+        };
+        list.iter().map(answer).collect()
+    }
+
+    #[test]
+    fn noises_teach_no_letters_and_listed_words_are_ranked() {
+        let noisy = lexicon(include_str!("../../../tests/cases/noise-entries.txt"));
+        let model = Model::train(&noisy, &Settings { kind: Kind::Rules, ..Settings::default() }).unwrap();
+        assert_eq!((model.predict("son").phones(), noisy.warnings().len()), (&["N".to_owned()][..], 1));
+        let look_up = |lexicon: &Lexicon, word| Predictor::new(&model).lexicon(lexicon).nbest(5).unwrap().predict(word);
+        assert_eq!(look_up(&noisy, "<unk>").phones(), ["SPN"]);
+        let tin = |content| look_up(&lexicon(content), "tin").pronunciations;
+        let expected = answers(&[("T IH N", 1.0 / 1.2), ("T AY N", 0.2 / 1.2)]);
+        assert_eq!(tin(include_str!("../../../tests/cases/likeliest-last.txt")), expected);
+        assert_eq!(tin("tin\t0.2\tT AY N\ntin\t0.1\tT IH N\ntin\tT IH N\n"), expected);
+        assert_eq!(tin("tin\t3.5\tT IH N\ntin\t9.1\tT AY N\n"), answers(&[("T IH N", 0.5), ("T AY N", 0.5)]));
+        assert_eq!(tin("tin\tt \u{ed} n\ntin\tt i\u{301} n\n"), answers(&[("t \u{ed} n", 1.0)]));
+    }
+
+    #[test]
+    fn answers_that_look_the_same_are_one() {
+        let list = answers(&[("a", 0.5), ("b", 0.1875), ("\u{e9}", 0.125), ("e\u{301}", 0.125)]);
+        assert_eq!(merged(list), answers(&[("a", 0.5), ("\u{e9}", 0.25), ("b", 0.1875)]));
+    }
+
+    #[test]
+    fn a_dictionarys_probabilities_are_in_range() {
+        let written = |probabilities: &[f64]| {
+            let list: Vec<_> = probabilities.iter().map(|&probability| ("a", probability)).collect();
+            let prediction = Prediction { pronunciations: answers(&list), listed: false, unseen: Vec::new() };
+            prediction.dictionary_probabilities().iter().map(|figure| format!("{figure:.3}")).collect::<Vec<_>>()
+        };
+        assert_eq!(written(&[1.0]), ["1.000"]);
+        assert_eq!(written(&[0.7, 0.2]), ["0.700", "0.200"]);
+        assert_eq!(written(&[0.9999, 0.0001, 0.0]), ["0.980", "0.010", "0.010"]);
+        assert_eq!(written(&[&[1.0][..], &[0.0; 999]].concat())[..2], ["0.901", "0.010"]);
+        assert_eq!(written(&[0.001; 100]), ["0.010"; 100]);
     }
 }

@@ -80,6 +80,11 @@ impl Spelling {
     }
 }
 
+/// Phones in a form that is the same whether their marks were composed or not.
+pub(crate) fn canonical(phones: &str) -> Cow<'_, str> {
+    if phones.is_ascii() { phones.into() } else { phones.nfd().collect::<String>().into() }
+}
+
 fn unstressed(phone: &str) -> Cow<'_, str> {
     let stem = phone.strip_suffix(['0', '1', '2']).filter(|stem| stem.ends_with(char::is_alphabetic)).unwrap_or(phone);
     if stem.contains(['ˈ', 'ˌ']) { stem.replace(['ˈ', 'ˌ'], "").into() } else { stem.into() }

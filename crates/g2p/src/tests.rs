@@ -34,6 +34,20 @@ fn both_kinds_learn_a_language_and_survive_their_file() {
 }
 
 #[test]
+fn a_large_lexicon_whose_budget_is_spent_gives_a_model_of_a_part() {
+    let budget = base::Budget::unlimited();
+    budget.cancel();
+    for settings in each_kind() {
+        for (entries, used) in [(500, 500..501), (250_000, 5000..25_000)] {
+            let lexicon = toy_lexicon(entries, 0);
+            let (model, summary) = Training::new(&lexicon, &settings).budget(budget.clone()).run().unwrap();
+            assert!(!summary.finished && used.contains(&summary.entries), "{summary:?}");
+            assert_eq!(model.predict("tino").phones(), ["T", "I", "N", "O"]);
+        }
+    }
+}
+
+#[test]
 fn the_model_depends_on_neither_the_threads_nor_the_order_of_entries() {
     let lexicon = toy_lexicon(200, 0);
     let reversed = lexicon.entries().iter().rev().map(|it| (it.word(), it.phones().collect::<Vec<_>>().join(" ")));

@@ -1,6 +1,6 @@
 //! What fsmith's Burn models share: the choice of backend, the model file, checkpoints and a vector `exp`.
 //!
-//! Only `Backend::device` needs Burn, which comes with the default Cargo feature `training`.
+//! Only `Backend::device` and the optimiser need Burn, which comes with the default Cargo feature `training`.
 //!
 //! ```
 //! use base::stored::Format;
@@ -23,6 +23,9 @@ mod checkpoint;
 mod device;
 mod job;
 mod model_file;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub mod optimiser;
 pub mod simd;
 
 pub use backend::{Backend, BackendError};

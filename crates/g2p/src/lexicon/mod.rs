@@ -1,5 +1,6 @@
 //! Pronunciation dictionaries in memory.
 
+mod noise;
 mod read;
 mod table;
 #[cfg(test)]
@@ -11,24 +12,28 @@ use std::path::Path;
 
 use base::limits::{self, Limit};
 use base::{Encoding, Fault, FileError, Text, Warning};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 pub use words::WordList;
 
-use crate::spelling::Spelling;
+use crate::spelling::{Spelling, canonical};
 
 /// Aligning an entry takes time in proportion to its letters times its phones.
 const ENTRY_SYMBOLS: Limit =
     Limit::new(1000, "letters or phones in a lexicon entry", "put each word on a line of its own");
 
 /// One word with one of its pronunciations.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     word: Box<str>,
     phones: Box<str>,
+    probability: Option<f64>,
     line: usize,
 }
+
+// A probability is never NaN.
+impl Eq for Entry {}
 
 impl Entry {
     /// The word as the lexicon spells it, without a variant mark such as `(2)`.
@@ -39,6 +44,11 @@ impl Entry {
     /// The phones as the lexicon spells them. There is at least one.
     pub fn phones(&self) -> impl Iterator<Item = &str> + Clone {
         self.phones.split(' ')
+    }
+
+    /// The probability that the lexicon gives it, if any, from 0 to 1.
+    pub fn probability(&self) -> Option<f64> {
+        self.probability
     }
 
     /// The entry's line, counted from 1.
@@ -52,6 +62,7 @@ impl Entry {
 pub struct Lexicon {
     name: String,
     entries: Vec<Entry>,
+    noises: Vec<Entry>,
     warnings: Vec<Warning>,
 }
 
@@ -63,7 +74,7 @@ impl Lexicon {
     ) -> Result<Self, FileError> {
         let mut lexicon = Self::empty(name);
         for (number, (word, phones)) in (1..).zip(entries) {
-            lexicon.push(number, word.as_ref(), &phones.as_ref().split_whitespace().collect::<Vec<_>>())?;
+            lexicon.push(number, word.as_ref(), &phones.as_ref().split_whitespace().collect::<Vec<_>>(), None)?;
         }
         lexicon.finish()
     }
@@ -83,9 +94,14 @@ impl Lexicon {
         &self.name
     }
 
-    /// All entries. A word with several pronunciations has several.
+    /// All entries but the [noises](Self::noises). A word with several pronunciations has several.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// The entries for noise, silence and unknown words, such as `<unk> SPN`. They are only looked up.
+    pub fn noises(&self) -> &[Entry] {
+        &self.noises
     }
 
     /// What was odd about the file.
@@ -93,25 +109,42 @@ impl Lexicon {
         &self.warnings
     }
 
+    /// Evenly spaced entries, whose words and phones take about `bytes` together.
+    pub(crate) fn thinned(&self, bytes: usize) -> Self {
+        let all_bytes: usize = self.entries.iter().map(|entry| entry.word.len() + entry.phones.len()).sum();
+        let entries = self.entries.iter().step_by(all_bytes.div_ceil(bytes).max(1)).cloned().collect();
+        Self { entries, ..Self::empty(&self.name) }
+    }
+
     /// Each normalised word's distinct pronunciations, in order, with spaces between their phones.
     pub(crate) fn by_word(&self, spelling: Spelling) -> FxHashMap<String, Vec<String>> {
-        let mut words: FxHashMap<String, Vec<String>> = FxHashMap::default();
-        let mut seen = FxHashSet::default();
-        for entry in &self.entries {
+        let unweighted = |listed: Vec<(String, f64)>| listed.into_iter().map(|(phones, _)| phones).collect();
+        self.weighted_by_word(spelling).into_iter().map(|(word, listed)| (word, unweighted(listed))).collect()
+    }
+
+    /// The same, each with the highest probability that it is given. As in MFA, an entry without one has 1.
+    pub(crate) fn weighted_by_word(&self, spelling: Spelling) -> FxHashMap<String, Vec<(String, f64)>> {
+        let mut words: FxHashMap<String, Vec<(String, f64)>> = FxHashMap::default();
+        let mut places = FxHashMap::default();
+        for entry in self.entries.iter().chain(&self.noises) {
             let word = spelling.normalise(entry.word());
             let phones = spelling.phones(entry.phones()).collect::<Vec<_>>().join(" ");
-            if seen.insert(format!("{word}\n{phones}")) {
-                words.entry(word).or_default().push(phones);
-            }
+            let key = format!("{word}\n{}", canonical(&phones));
+            let listed = words.entry(word).or_default();
+            let place = *places.entry(key).or_insert_with(|| {
+                listed.push((phones, 0.0));
+                listed.len() - 1
+            });
+            listed[place].1 = listed[place].1.max(entry.probability.unwrap_or(1.0));
         }
         words
     }
 
     fn empty(name: impl Display) -> Self {
-        Self { name: name.to_string(), entries: Vec::new(), warnings: Vec::new() }
+        Self { name: name.to_string(), entries: Vec::new(), noises: Vec::new(), warnings: Vec::new() }
     }
 
-    fn push(&mut self, line: usize, word: &str, phones: &[&str]) -> Result<(), FileError> {
+    fn push(&mut self, line: usize, word: &str, phones: &[&str], probability: Option<f64>) -> Result<(), FileError> {
         let word = word.trim();
         ENTRY_SYMBOLS
             .check(word.nfd().count().max(phones.len()))
@@ -124,13 +157,23 @@ impl Lexicon {
             let remedy = "add them after a tab or a space, or delete the line";
             return Err(self.error(format!("the entry {word:?} has no phones"), remedy).at_line(line));
         }
-        self.entries.push(Entry { word: word.into(), phones: phones.join(" ").into(), line });
+        self.entries.push(Entry { word: word.into(), phones: phones.join(" ").into(), probability, line });
         Ok(())
     }
 
-    fn finish(self) -> Result<Self, FileError> {
+    fn finish(mut self) -> Result<Self, FileError> {
         if self.entries.is_empty() {
             return Err(self.error("this lexicon has no entries", "write a word and its phones on each line"));
+        }
+        self.noises = noise::take_from(&mut self.entries);
+        if let Some(first) = self.noises.first() {
+            let entries = match self.noises.len() {
+                1 => format!("the entry {:?} stands", first.word),
+                count => format!("{count} entries, such as {:?}, stand", first.word),
+            };
+            let message =
+                format!("{entries} for noise or silence; such entries teach no letters, and are only looked up");
+            self.warnings.push(Warning::new(&self.name, Some(first.line), message));
         }
         Ok(self)
     }

@@ -3,13 +3,12 @@
 //! They share a shape: a word, perhaps some probabilities, the phones, perhaps a comment. A tab ends the word if the
 //! line has one, and otherwise the first space does. Where a line could be read two ways, the rest of the file decides.
 
+use base::table::Damage;
+use base::table::dictionary::{decimal, figure, first_word, leading_figures, without_variant_mark};
 use base::{FileError, Text};
 use rustc_hash::FxHashSet;
 
-use super::{Lexicon, table};
-
-/// MFA and Kaldi follow a pronunciation's probability with three figures for silence.
-const SILENCE_FIGURES: usize = 4;
+use super::{Entry, Lexicon, table};
 
 /// A line, cut after its word.
 #[derive(Clone, Copy)]
@@ -34,10 +33,32 @@ impl<'a> Row<'a> {
         };
         Self { line, whole, word: word.trim(), rest: rest.trim(), tabbed, ends_in_tab: content.ends_with('\t') }
     }
+
+    fn starts_with_figure(&self) -> bool {
+        figure(first_word(self.rest).0).is_some()
+    }
+
+    /// The same row, cut before its figures, if those stand between the word and the tab. Kaldi's scripts write so.
+    fn cut_before_figures(self) -> Option<Self> {
+        let (word, figures) = first_word(self.word);
+        let (probability, left) = leading_figures(figures, true);
+        let is_probability = probability.is_some_and(|value| (0.0..=1.0).contains(&value));
+        (is_probability && left.is_empty()).then(|| Self { word, rest: first_word(self.whole).1, ..self })
+    }
+}
+
+/// `web 1.0` may be a word, so figures before a tab are probabilities only where most entries have one.
+fn move_figures_out_of_words(rows: &mut [Row]) {
+    let weighted = |row: &&Row| row.cut_before_figures().unwrap_or(**row).starts_with_figure();
+    if 2 * rows.iter().filter(weighted).count() > rows.len() {
+        for row in rows.iter_mut().filter(|row| leading_figures(row.rest, false).0.is_none()) {
+            *row = row.cut_before_figures().unwrap_or(*row);
+        }
+    }
 }
 
 /// What the file as a whole says about how to read a line.
-struct Habits<'a> {
+struct Conventions<'a> {
     mostly_tabbed: bool,
     /// Whether every entry starts with a probability, so that a bare `1` there is not a phone.
     always_weighted: bool,
@@ -45,11 +66,11 @@ struct Habits<'a> {
     phones: FxHashSet<&'a str>,
 }
 
-impl<'a> Habits<'a> {
+impl<'a> Conventions<'a> {
     fn of(rows: &[Row<'a>]) -> Self {
         let entries = || rows.iter().filter(|row| !row.word.starts_with('#'));
         let mostly_tabbed = 2 * entries().filter(|row| row.tabbed).count() >= entries().count();
-        let weighted = |row: &Row| row.rest.split_whitespace().next().is_none_or(is_probability);
+        let weighted = |row: &Row| row.rest.is_empty() || row.starts_with_figure();
         let plain = entries().filter(|row| row.tabbed || !mostly_tabbed);
         let phones = plain.flat_map(|row| row.rest.split_whitespace().take_while(|&phone| phone != "#")).collect();
         Self { mostly_tabbed, always_weighted: entries().all(weighted), phones }
@@ -77,42 +98,41 @@ impl<'a> Habits<'a> {
         row.rest.match_indices('#').find(is_mark).map_or(row.rest, |(at, _)| row.rest[..at].trim_end())
     }
 
-    /// How many of the `fields` of `rest` are probabilities. X-SAMPA and tone numbers make digits into phones.
-    fn probabilities(&self, rest: &str, fields: &[&str]) -> usize {
-        let Some(&first) = fields.first() else { return 0 };
-        let has_own_column = rest.split_once('\t').is_some_and(|(column, _)| column.trim() == first);
-        if !(is_decimal(first) || (is_probability(first) && (self.always_weighted || has_own_column))) {
-            return 0;
-        }
-        let figures = fields.iter().take(SILENCE_FIGURES).filter(|field| is_decimal(field) || is_probability(field));
-        if figures.count() == SILENCE_FIGURES { SILENCE_FIGURES } else { 1 }
+    /// The probability that `rest` starts with, and its phones. X-SAMPA and tone numbers make digits into phones.
+    fn probability_and_phones<'r>(&self, rest: &'r str) -> (Option<f64>, &'r str) {
+        let has_own_column = rest.split_once('\t').is_some_and(|(column, _)| column.trim() == first_word(rest).0);
+        leading_figures(rest, self.always_weighted || has_own_column)
     }
 }
 
 pub(super) fn parse(text: &Text) -> Result<Lexicon, FileError> {
     let mut lexicon = Lexicon::empty(text.name());
-    let lines = table::lines(text, &mut lexicon.warnings);
-    let rows: Vec<Row> = lines.iter().map(|(line, content)| Row::new(*line, content)).collect();
-    let habits = Habits::of(&rows);
-    for row in rows.iter().filter(|row| !habits.is_comment(row)) {
-        let rest = habits.without_comment(row);
-        let fields: Vec<&str> = rest.split_whitespace().collect();
-        let probabilities = habits.probabilities(rest, &fields);
-        let is_spaced_entry = || !row.ends_in_tab && fields.get(probabilities).is_none_or(|it| habits.knows_all(it));
-        if habits.mostly_tabbed && !row.tabbed && !fields.is_empty() && !is_spaced_entry() {
+    let lines = table::lines(text, &mut lexicon.warnings)?;
+    let mut rows: Vec<Row> = lines.iter().map(|(line, content)| Row::new(*line, content)).collect();
+    move_figures_out_of_words(&mut rows);
+    let (conventions, mut damage) = (Conventions::of(&rows), Damage::default());
+    for row in rows.iter().filter(|row| !conventions.is_comment(row)) {
+        let rest = conventions.without_comment(row);
+        let (probability, phones) = conventions.probability_and_phones(rest);
+        let phones: Vec<&str> = phones.split_whitespace().collect();
+        let is_spaced_entry = || !row.ends_in_tab && phones.first().is_none_or(|it| conventions.knows_all(it));
+        if conventions.mostly_tabbed && !row.tabbed && !rest.is_empty() && !is_spaced_entry() {
             let cause = format!("the entry {:?} has no phones, or no tab before them as the others have", row.whole);
             return Err(text.error(row.line, cause, "put a tab between the word and its phones, or delete the line"));
         }
         let columns: Vec<&str> = rest.split('\t').map(str::trim).filter(|column| !column.is_empty()).collect();
-        if let [.., phones, last] = columns[..]
-            && (phones.contains(' ') || last.contains(' ') || is_decimal(last))
-            && last.split_whitespace().count() < fields.len() - probabilities
+        if let [.., before, last] = columns[..]
+            && (before.contains(' ') || last.contains(' ') || decimal(last).is_some())
+            && last.split_whitespace().count() < phones.len()
         {
-            let cause = format!("this entry has one column too many, {phones:?} or {last:?}");
+            let cause = format!("this entry has one column too many, {before:?} or {last:?}");
             return Err(text.error(row.line, cause, "keep only the word, any probabilities, and the phones"));
         }
-        lexicon.push(row.line, without_variant_mark(row.word), &fields[probabilities..])?;
+        damage.note(row.line, row.word);
+        lexicon.push(row.line, without_variant_mark(row.word), &phones, probability)?;
     }
+    lexicon.warnings.extend(damage.warning(text));
+    ignore_other_figures(&mut lexicon, text);
     if phones_run_together(&lexicon) {
         let message = "nearly every entry has one phone, and a different one; check that spaces separate the phones";
         lexicon.warnings.push(text.warning(lexicon.entries[0].line, message));
@@ -134,18 +154,12 @@ fn phones_run_together(lexicon: &Lexicon) -> bool {
     singles.len() >= 10 && 2 * singles.len() > lexicon.entries.len()
 }
 
-fn is_decimal(field: &str) -> bool {
-    field.contains(['.', ',', 'e', 'E']) && field.replace(',', ".").parse::<f64>().is_ok()
-}
-
-fn is_probability(field: &str) -> bool {
-    matches!(field, "0" | "1") || is_decimal(field)
-}
-
-/// `read(2)` is CMUdict's second pronunciation of `read`.
-fn without_variant_mark(word: &str) -> &str {
-    match word.strip_suffix(')').and_then(|marked| marked.rsplit_once('(')) {
-        Some((stem, number)) if !stem.is_empty() && number.parse::<u8>().is_ok() => stem,
-        _ => word,
-    }
+/// Phonetisaurus puts costs in the same column, and there the least is the best.
+fn ignore_other_figures(lexicon: &mut Lexicon, text: &Text) {
+    let is_other = |entry: &&Entry| entry.probability.is_some_and(|value| !(0.0..=1.0).contains(&value));
+    let Some(entry) = lexicon.entries.iter().find(is_other) else { return };
+    let message =
+        "this entry's figure is not from 0 to 1, so none is taken as a probability, and the order of the lines counts";
+    lexicon.warnings.push(text.warning(entry.line, message));
+    lexicon.entries.iter_mut().for_each(|entry| entry.probability = None);
 }

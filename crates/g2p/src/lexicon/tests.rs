@@ -25,6 +25,15 @@ fn every_form_gives_the_same_entries() {
         "phones\tnote\tword\nR IY D\t\tread\nR EH D\tpast tense\tread\nAH\t\ta\n",
         "\"read\"\t\"R IY D\"\n\"read\"\t\"R EH D\"\n\"a\"\t\"AH\"\n",
         "read,R IY D\n\"read\",\"R EH D\"\n,\na, AH\n",
+        "read 1.0\tR IY D\nread  0.35\tR EH D\na\t1\tAH\n",
+        "read 1 0.2 1.1 0.9\tR IY D\nread 0.4 0.05 1.0 1.0\tR EH D\na 1.0 0.5 1 1\tAH\n",
+        "read\t0.9\t0.2\tR IY D\nread\t0.1\t0.2\tR EH D\na\tAH\n",
+        "My lexicon\n\nread\tR IY D\nread\tR EH D\na\tAH\n",
+        "My lexicon\nread R IY D\nread R EH D\na AH\n",
+        "Term\tSounds\nread\tR IY D\nread\tR EH D\na\tAH\n",
+        "word,prob,phones\nread,1,R IY D\nread,,R EH D\nword,prob,phones\na,0.5,AH\n",
+        "read|R IY D\nread|R EH D\na|AH\n",
+        "read\t\"R IY D\"\nread\tR EH D\n\"a\"\tAH\n",
         "sep=;\nword;ipa\nread;R IY D\nread;R EH D\na;AH\n",
     ] {
         assert_eq!(entries(form), ["read=R IY D", "read=R EH D", "a=AH"], "{form:?}");
@@ -44,6 +53,22 @@ fn odd_words_and_phones_are_kept() {
 }
 
 #[test]
+fn a_probability_before_the_tab_is_no_part_of_the_word() {
+    let lexicon = parse(include_str!("../../../../tests/cases/kaldi-probability-then-tab.txt")).unwrap();
+    assert_eq!((lexicon.entries[0].word(), lexicon.entries[0].probability()), ("bat", Some(1.0)));
+    assert_eq!(entries("web 1.0\tW EH B\nweb\tW EH B\n"), ["web 1.0=W EH B", "web=W EH B"]);
+    assert_eq!(entries("web 1.0\t0.5\tW EH B\n"), ["web 1.0=W EH B"]);
+}
+
+#[test]
+fn noises_are_set_apart_from_words_that_look_like_them() {
+    let noises = "{LG} spn\n++UH++ +UH+\n<s> SIL\nxq spn\n";
+    let lexicon = parse(&format!("{noises}[laughter-no] N OW\n!NO N OW\nno N OW\n실 sil\n")).unwrap();
+    assert_eq!(lexicon.noises().iter().map(Entry::line).collect::<Vec<_>>(), [1, 2, 3, 4]);
+    assert_eq!((lexicon.entries().len(), lexicon.warnings().len(), entries(noises).len()), (4, 1, 4));
+}
+
+#[test]
 fn faults_give_their_line() {
     for (content, line, cause) in [
         ("a\tA\n\nb\n", 3, "no phones"),
@@ -52,6 +77,7 @@ fn faults_give_their_line() {
         ("a\ta\nb\tb\na b\t\n", 3, "no phones"),
         ("a,A\nb,\n", 2, "no phones"),
         ("a\tA\nb\tB\nnew york\n", 3, "no phones"),
+        ("a,A\nb,\"B\nc,C\nd,D\ne,E\n", 2, "never closed"),
         ("a\tA\n\tB\n", 2, "no word"),
         ("a\tA\nbe\tB E\tverb\n", 2, "one column too many"),
         (&format!("{}\tA\n", "a".repeat(1001)), 1, "limit of 1000"),

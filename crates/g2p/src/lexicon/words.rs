@@ -1,100 +1,81 @@
 //! A list of words, read as it arrives.
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::Read;
 use std::path::Path;
 
 use base::limits::{self, Limit};
-use base::{Encoding, FileError, Text};
-use encoding_rs::{Decoder, DecoderResult, UTF_8};
+use base::{Encoding, FileError, Text, TextStream};
+use rustc_hash::FxHashSet;
 
-/// Enough words to keep many threads busy, and few enough that long n-best lists fit in memory.
-const BATCH_BYTES: usize = 1 << 15;
 const LINE_BYTES: Limit = Limit::new(limits::STRING_SYMBOLS.most(), "bytes in a word's line", "put one word on a line");
 
 /// The words of a stream, one on each line, in batches of those that have arrived. Each comes with its line's number.
 ///
 /// Blank lines and the white space around a word are left out. So is all from a tab on, which lets a tab-separated
-/// lexicon serve as its own word list.
+/// lexicon serve as its own word list. A word whose pronunciations fill several lines in a row then comes once.
 pub struct WordList {
-    name: String,
-    source: Box<dyn Read>,
-    decoder: Decoder,
-    /// Decoded text whose line has not yet ended.
-    pending: String,
-    lines: usize,
-    after_return: bool,
-    ended: bool,
+    stream: TextStream,
+    /// The line before, trimmed.
+    previous: String,
+    /// The words so far, if each is to come once.
+    seen: Option<FxHashSet<String>>,
 }
 
 impl WordList {
     /// Opens a file, or standard input if `path` is `-`.
     pub fn open(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        if path == Path::new("-") {
-            return Ok(Self::new("standard input", io::stdin(), encoding));
-        }
-        let file = File::open(path).map_err(|error| FileError::io(path, "read", &error))?;
-        Ok(Self::new(&path.display().to_string(), file, encoding))
+        TextStream::open(path.as_ref(), encoding, LINE_BYTES).map(Self::of)
     }
 
     /// Reads any stream. Errors cite it as `name`.
     pub fn new(name: &str, source: impl Read + 'static, encoding: Encoding) -> Self {
-        let decoder = encoding_rs::Encoding::for_label(encoding.name().as_bytes()).unwrap_or(UTF_8).new_decoder();
-        let (name, source, pending) = (name.to_owned(), Box::new(source), String::new());
-        Self { name, source, decoder, pending, lines: 0, after_return: false, ended: false }
+        Self::of(TextStream::new(name, source, encoding, LINE_BYTES))
+    }
+
+    fn of(stream: TextStream) -> Self {
+        Self { stream, previous: String::new(), seen: None }
+    }
+
+    /// Gives each word only the first time that it comes, as a dictionary needs: Kaldi refuses a repeated line.
+    pub fn distinct(self) -> Self {
+        Self { seen: Some(FxHashSet::default()), ..self }
     }
 
     /// The name that errors cite.
     pub fn name(&self) -> &str {
-        &self.name
+        self.stream.name()
     }
 
-    fn read_batch(&mut self) -> Result<Vec<(usize, String)>, FileError> {
-        let mut bytes = vec![0; BATCH_BYTES];
-        let count = match self.source.read(&mut bytes) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(Vec::new()),
-            read => read.map_err(|error| FileError::io(Path::new(&self.name), "read", &error))?,
-        };
-        self.ended = count == 0;
-        self.pending.reserve(self.decoder.max_utf8_buffer_length_without_replacement(count).unwrap_or_default());
-        let (result, _) =
-            self.decoder.decode_to_string_without_replacement(&bytes[..count], &mut self.pending, self.ended);
-        if result != DecoderResult::InputEmpty {
-            // `Text` refuses this character as it does a bad byte, and names the remedy.
-            self.pending.push('\0');
+    fn words_in(&mut self, piece: &Text) -> Vec<(usize, String)> {
+        let mut words = Vec::new();
+        for (number, line) in piece.filled_lines().map(|(number, line)| (number, line.trim())) {
+            let word = word_of(line);
+            let is_variant = line.contains('\t') && word == word_of(&self.previous) && line != self.previous;
+            line.clone_into(&mut self.previous);
+            if !is_variant && self.seen.as_mut().is_none_or(|seen| seen.insert(word.to_owned())) {
+                words.push((number, word.to_owned()));
+            }
         }
-        // A CRLF may be cut in two.
-        if !self.pending.is_empty() && std::mem::take(&mut self.after_return) && self.pending.starts_with('\n') {
-            self.pending.remove(0);
-        }
-        LINE_BYTES
-            .check(self.pending.find(['\n', '\r']).unwrap_or(self.pending.len()))
-            .map_err(|error| error.in_file(&self.name).at_line(self.lines + 1))?;
-        let take_all = self.ended || self.pending.contains('\0');
-        let whole = if take_all { self.pending.len() } else { self.pending.rfind(['\n', '\r']).map_or(0, |at| at + 1) };
-        self.after_return |= self.pending.ends_with('\r');
-        let text = Text::decode(&self.name, self.pending.drain(..whole).as_str().as_bytes(), Encoding::default());
-        let before = self.lines;
-        let text = text.map_err(|error| error.clone().at_line(before + error.line.unwrap_or(1)))?;
-        self.lines += text.lines().count();
-        let word = |line: &str| line.trim().split('\t').next().unwrap_or_default().trim_end().to_owned();
-        Ok(text.filled_lines().map(|(line, content)| (before + line, word(content))).collect())
+        words
     }
+}
+
+fn word_of(line: &str) -> &str {
+    line.split('\t').next().unwrap_or_default().trim_end()
 }
 
 impl Iterator for WordList {
     type Item = Result<Vec<(usize, String)>, FileError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let batch = (!self.ended).then(|| self.read_batch())?;
-        self.ended |= batch.is_err();
-        Some(batch)
+        Some(self.stream.next()?.map(|piece| self.words_in(&piece)))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::io;
+
     use super::*;
 
     /// Gives at most so many bytes at a time, as a pipe may.
@@ -125,6 +106,13 @@ mod tests {
             let error = read(b"a\r\nb\r\ncaf\xe9\n", step, "utf-8").unwrap_err();
             assert!(error.line == Some(3) && error.remedy.contains("`encoding="), "{error}");
         }
+    }
+
+    #[test]
+    fn a_word_comes_again_only_where_it_is_asked_for_again() {
+        let open = || WordList::new("words", &b"a\tA\na\tE\nb\nb\na\n"[..], Encoding::default());
+        let lines = |list: WordList| list.flat_map(Result::unwrap).map(|(line, _)| line).collect::<Vec<_>>();
+        assert_eq!((lines(open()), lines(open().distinct())), (vec![1, 3, 4, 5], vec![1, 3]));
     }
 
     #[test]

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use base::{Meter, Spent};
 use rayon::slice::ParallelSliceMut;
 
 use super::{COST_UNIT, MAX_ORDER, Ngrams, Node};
@@ -21,14 +22,20 @@ struct Tally {
 
 impl Ngrams {
     /// Every one of the `graphones` gets a probability, whether `words` have it or not.
-    pub fn estimate<'a>(words: impl Iterator<Item = &'a [Graphone]>, graphones: usize, order: usize) -> Self {
+    pub fn estimate<'a>(
+        words: impl Iterator<Item = &'a [Graphone]>,
+        graphones: usize,
+        order: usize,
+        meter: &mut Meter,
+    ) -> Result<Self, Spent> {
         let boundary = graphones as Graphone;
-        let tallies = count(words, boundary, order);
+        let tallies = count(words, boundary, order, meter)?;
         let mut levels = Vec::new();
         let mut counts = Vec::new();
         let mut nodes = Vec::with_capacity(tallies.iter().map(Vec::len).sum());
         let mut first_child = 1;
         for level in tallies {
+            meter.count(level.len())?;
             levels.push(nodes.len()..nodes.len() + level.len());
             for Tally { token, child_count, count } in level {
                 nodes.push(Node { token, child_count, first_child, ..Node::default() });
@@ -37,10 +44,10 @@ impl Ngrams {
             }
         }
         let mut model = Self { nodes, boundary };
-        let suffixes = model.suffixes();
+        let suffixes = model.suffixes(meter)?;
         model.count_continuations(&levels, &suffixes, &mut counts);
-        model.smooth(&levels, &suffixes, &counts);
-        model
+        model.smooth(&levels, &suffixes, &counts, meter)?;
+        Ok(model)
     }
 
     /// The number of n-grams.
@@ -49,9 +56,10 @@ impl Ngrams {
     }
 
     /// For each n-gram, the one without its first token.
-    fn suffixes(&self) -> Vec<u32> {
+    fn suffixes(&self, meter: &mut Meter) -> Result<Vec<u32>, Spent> {
         let mut suffixes = vec![0; self.nodes.len()];
         for (parent, node) in self.nodes.iter().enumerate().skip(1) {
+            meter.count(2 * node.children().len())?;
             for child in node.children() {
                 let token = self.nodes[child].token;
                 let suffix = match suffixes[parent] {
@@ -61,7 +69,7 @@ impl Ngrams {
                 suffixes[child] = suffix.expect("every part of a counted n-gram was counted") as u32;
             }
         }
-        suffixes
+        Ok(suffixes)
     }
 
     /// Replaces each count by the number of distinct tokens seen before the n-gram. Where nothing can come before, at
@@ -76,7 +84,13 @@ impl Ngrams {
         }
     }
 
-    fn smooth(&mut self, levels: &[Range<usize>], suffixes: &[u32], counts: &[u32]) {
+    fn smooth(
+        &mut self,
+        levels: &[Range<usize>],
+        suffixes: &[u32],
+        counts: &[u32],
+        meter: &mut Meter,
+    ) -> Result<(), Spent> {
         let stored = |probability: f64| (-probability.ln() / f64::from(COST_UNIT)).round() as u16;
         let mut probabilities = vec![0.0_f32; self.nodes.len()];
         probabilities[0] = 1.0 / levels[1].len() as f32;
@@ -85,6 +99,7 @@ impl Ngrams {
             let discount = |count: u32| discounts[count.min(3) as usize];
             for parent in parents.clone() {
                 let children = self.nodes[parent].children();
+                meter.count(2 * children.len())?;
                 let total: f64 = counts[children.clone()].iter().map(|&count| f64::from(count)).sum();
                 if total == 0.0 {
                     continue;
@@ -99,11 +114,17 @@ impl Ngrams {
                 }
             }
         }
+        Ok(())
     }
 }
 
 /// The trie's levels, from the root down.
-fn count<'a>(words: impl Iterator<Item = &'a [Graphone]>, boundary: Graphone, order: usize) -> Vec<Vec<Tally>> {
+fn count<'a>(
+    words: impl Iterator<Item = &'a [Graphone]>,
+    boundary: Graphone,
+    order: usize,
+    meter: &mut Meter,
+) -> Result<Vec<Vec<Tally>>, Spent> {
     // A key is the tokens from one position on, each plus one, with the first in the highest bits.
     let mut keys = Vec::new();
     let kept_bits = u128::MAX << (TOKEN_BITS * (MAX_ORDER - order));
@@ -115,6 +136,7 @@ fn count<'a>(words: impl Iterator<Item = &'a [Graphone]>, boundary: Graphone, or
             keys.push(key);
         }
     }
+    meter.count(4 * keys.len())?;
     keys.par_sort_unstable();
 
     let mut levels = vec![Vec::new(); order + 1];
@@ -122,6 +144,7 @@ fn count<'a>(words: impl Iterator<Item = &'a [Graphone]>, boundary: Graphone, or
     levels[1].extend((0..=boundary).map(|token| Tally { token, ..Tally::default() }));
     let mut previous = 0;
     for key in keys {
+        meter.count(order)?;
         let shared = (key ^ previous).leading_zeros() as usize / TOKEN_BITS;
         let mut parent = 0;
         for depth in 1..=order {
@@ -135,7 +158,7 @@ fn count<'a>(words: impl Iterator<Item = &'a [Graphone]>, boundary: Graphone, or
         }
         previous = key;
     }
-    levels
+    Ok(levels)
 }
 
 /// What is taken from counts of 0, 1, 2, and 3 or more.
@@ -157,6 +180,7 @@ fn discounts(counts: &[u32]) -> [f64; 4] {
 mod tests {
     use std::collections::{BTreeMap, BTreeSet};
 
+    use base::Budget;
     use proptest::collection::vec;
     use proptest::prelude::*;
 
@@ -199,7 +223,7 @@ mod tests {
             history in vec(0..BOUNDARY, 0..9),
             order in 1..=MAX_ORDER,
         ) {
-            let model = Ngrams::estimate(words.iter().map(Vec::as_slice), BOUNDARY.into(), order);
+            let model = Ngrams::estimate(words.iter().map(Vec::as_slice), BOUNDARY.into(), order, &mut Budget::unlimited().meter()).unwrap();
             prop_assert_eq!(&Ngrams::new(model.stored().as_chunks().0, BOUNDARY.into()).unwrap(), &model);
             prop_assert_eq!(model.stored().len(), 4 * (model.len() + 1));
             let context = history.iter().fold(model.start(), |context, &token| model.advance(&context, token));
@@ -216,7 +240,7 @@ mod tests {
         #[test]
         fn a_damaged_trie_is_refused_or_safe(place: prop::sample::Index, value in 0..8_u16) {
             let words = [&[0, 1, 2][..], &[2, 2, 1, 0]];
-            let mut stored = Ngrams::estimate(words.into_iter(), BOUNDARY.into(), 3).stored();
+            let mut stored = Ngrams::estimate(words.into_iter(), BOUNDARY.into(), 3, &mut Budget::unlimited().meter()).unwrap().stored();
             *place.get_mut(&mut stored) = value;
             if let Ok(model) = Ngrams::new(stored.as_chunks().0, BOUNDARY.into()) {
                 let context = [2, 1, 0, 3].iter().fold(model.start(), |context, &token| model.advance(&context, token));

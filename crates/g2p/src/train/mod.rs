@@ -10,6 +10,11 @@ use crate::model::Engine;
 use crate::rules::RuleList;
 use crate::{Alignment, Kind, Lexicon, Model, Progress, Settings, Stage, TrainError, Training};
 
+/// The size of the part that stands in for a lexicon when the time is up: some 10,000 entries, or a fifth of a second.
+const PART_BYTES: usize = 1 << 18;
+/// What rules cost before the first question is asked, as a meter counts.
+const STEPS_A_LETTER: usize = 8;
+
 impl Model {
     /// Learns a model from every entry of `lexicon`. [`Training`] offers more control.
     pub fn train(lexicon: &Lexicon, settings: &Settings) -> Result<Self, TrainError> {
@@ -22,6 +27,13 @@ impl Training<'_> {
     /// threads, and whether or not the run was resumed.
     pub fn run(&self) -> Result<(Model, Summary), TrainError> {
         self.settings.check()?;
+        match self.learn() {
+            Err(TrainError::Spent(_)) => self.on_part(&self.lexicon.thinned(PART_BYTES)).learn(),
+            outcome => outcome,
+        }
+    }
+
+    fn learn(&self) -> Result<(Model, Summary), TrainError> {
         match self.settings.kind {
             Kind::Rules => self.rules(),
             #[cfg(feature = "training")]
@@ -35,6 +47,7 @@ impl Training<'_> {
         let Self { settings, budget, .. } = self;
         let alignment = Alignment::of(self)?;
         self.report(Progress { stage: Stage::Rules, done: 0, total: 1 });
+        self.meter().count(STEPS_A_LETTER * alignment.words.items().len())?;
         let rules = RuleList::learn(&alignment, &settings.rules, budget);
         let summary =
             Summary { rules: Some(rules.len()), finished: !budget.is_spent(), ..Summary::new(Kind::Rules, &alignment) };

@@ -10,7 +10,7 @@ use crate::{Alignment, Kind, Tuning};
 pub struct Summary {
     /// The kind of model.
     pub kind: Kind,
-    /// The lexicon's entries, all of which were used.
+    /// The entries learned from. That is all of them, unless the budget was spent before they were aligned and counted.
     pub entries: usize,
     /// Distinct letters.
     pub letters: usize,

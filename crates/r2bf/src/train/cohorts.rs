@@ -3,6 +3,7 @@
 use automata::{PrefixTree, Task};
 use base::{Budget, FileError, seeded};
 use burn::tensor::{Device, Tensor};
+use neural::optimiser::PARTS;
 use neural::{ModelFile, Weights};
 use rand::RngExt;
 use rayon::prelude::*;
@@ -147,5 +148,3 @@ impl Curves {
         Ok(Self { cost: file.array(&format!("{name}.cost"))?.1, penalty: file.array(&format!("{name}.penalty"))?.1 })
     }
 }
-
-const PARTS: [&str; 3] = ["weights", "first_moment", "second_moment"];

@@ -3,14 +3,15 @@
 use automata::PrefixTree;
 use base::{Budget, seeded};
 use burn::module::Module;
+use burn::optim::AdamWConfig;
 use burn::tensor::Tensor;
+use neural::optimiser::{Arrays, Optimiser};
 use rand::RngExt;
 use rand::seq::index;
 use serde::{Deserialize, Serialize};
 
 use super::fused::Workspace;
 use super::model::{Batch, End, Objective, Terms};
-use super::optimiser::{Arrays, Optimiser};
 use super::recipe::Recipe;
 use crate::Curves;
 
@@ -52,7 +53,8 @@ pub(super) struct Descent<M> {
 impl<M: Module> Descent<M> {
     pub fn new(module: M, index: Index<M>, recipe: &Recipe, seed: u64) -> Self {
         let admitted = if recipe.incremental { FIRST_ADMITTED } else { usize::MAX };
-        let optimiser = Optimiser::new(recipe.weight_decay, recipe.clip_norm);
+        let adam = AdamWConfig::new().with_beta_2(0.99).with_weight_decay(recipe.weight_decay);
+        let optimiser = Optimiser::new(&adam, Some(recipe.clip_norm));
         Self { module: Some(module), index, optimiser, seed, progress: Progress { admitted, ..Progress::default() } }
     }
 

@@ -6,7 +6,6 @@ mod fused;
 mod hint;
 mod learner;
 mod model;
-mod optimiser;
 mod recipe;
 mod search;
 mod second_order;

@@ -4,6 +4,7 @@
 //! they then join the rest. So the finished model has learned from every entry, and the network is trained only once.
 
 mod batch;
+mod checkpoint;
 mod fused;
 mod module;
 #[cfg(test)]
@@ -14,13 +15,11 @@ mod tuning;
 use std::ops::Range;
 
 use base::limits::Limit;
-use base::{Fault, FileError, Fingerprint, seeded};
-use neural::{Blobs, Checkpoint};
+use base::seeded;
 use rand::seq::SliceRandom;
-use serde::{Deserialize, Serialize};
 
-use trainer::Trainer;
-
+use self::checkpoint::{Position, Store};
+use self::trainer::Trainer;
 use super::summary::Summary;
 use crate::joint::{Joint, Mix};
 use crate::model::Engine;
@@ -28,16 +27,10 @@ use crate::ngram::Ngrams;
 use crate::{Alignment, Kind, Model, Progress, Settings, Stage, TrainError, Training, Tuning};
 
 const MOST_HELD_OUT: usize = 2000;
+/// The words to tune on once the budget is spent.
+const MOST_TUNED_ON_IN_HASTE: usize = 250;
 /// Keeps the model's file within the size that can be read back.
 const NGRAMS: Limit = Limit::new(50_000_000, "n-grams in a model", "lower `best.order`");
-const POSITION: &str = "position";
-
-/// How far training has come.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Position {
-    pub epochs: usize,
-    pub tuning: Option<Tuning>,
-}
 
 pub(super) fn train(training: &Training) -> Result<(Model, Summary), TrainError> {
     training.settings.backend.device()?;
@@ -61,9 +54,10 @@ fn train_joint(alignment: &Alignment, training: &Training) -> Result<(Joint, Pos
     let mut checkpoint = None;
     // An alignment that was cut short is not the one that a checkpoint belongs to.
     if let Some(folder) = training.checkpoint.filter(|_| !budget.is_spent()) {
-        let (opened, saved) = Checkpoint::open(folder, &job(alignment, settings).each_ref().map(|(a, b)| (*a, &**b)))?;
-        if let Some(saved) = saved {
-            (trainer, position) = resume(trainer, &saved).ok_or_else(|| unusable(&opened))?;
+        let (opened, saved) = Store::open(folder, alignment, settings)?;
+        if let Some((saved, state)) = saved {
+            let restored = trainer.restored(state).filter(|trainer| saved.epochs <= trainer.epochs());
+            (trainer, position) = (restored.ok_or_else(|| opened.misfit())?, saved);
             tracing::info!("resuming after epoch {} of {}", position.epochs, trainer.epochs());
         }
         checkpoint = Some(opened);
@@ -71,22 +65,24 @@ fn train_joint(alignment: &Alignment, training: &Training) -> Result<(Joint, Pos
 
     let (held_out, kept) = hold_out(alignment, settings);
     let all: Vec<usize> = (0..alignment.words.len()).collect();
-    let model = |trainer: &Trainer, rows: &[usize], mix: Mix| -> Result<Joint, TrainError> {
-        let words = rows.iter().map(|&row| alignment.words.row(row));
-        let ngrams = Ngrams::estimate(words, alignment.inventory.len(), settings.best.order);
-        NGRAMS.check(ngrams.len()).map_err(|error| error.in_file(training.lexicon.name()))?;
+    let total = trainer.epochs();
+    let before_tuning = total - total / 4;
+
+    // The n-grams come first, so that little is left to do when the budget is spent.
+    training.report(Progress { stage: Stage::Ngrams, done: 0, total: 1 });
+    let ngrams = count_ngrams(&all, alignment, training)?;
+    let needs_tuning = position.epochs < before_tuning && !held_out.is_empty();
+    let mut tuning_ngrams = needs_tuning.then(|| count_ngrams(&kept, alignment, training)).transpose()?;
+    let model = |trainer: &Trainer, ngrams: Ngrams, mix: Mix| -> Result<Joint, TrainError> {
         let network = trainer.network().map_err(|_| TrainError::Diverged)?;
         Ok(Joint { ngrams, network, mix, beam: settings.best.beam })
     };
-    let tune = |trainer: &Trainer| -> Result<Option<Tuning>, TrainError> {
-        if held_out.is_empty() {
-            return Ok(None);
-        }
-        Ok(Some(Tuning::on(&held_out, &model(trainer, &kept, Mix::default())?, alignment)))
+    let mut tune = |trainer: &Trainer, most_words: usize| -> Result<Option<Tuning>, TrainError> {
+        let Some(ngrams) = tuning_ngrams.take() else { return Ok(None) };
+        let words = &held_out[..held_out.len().min(most_words)];
+        Ok(Some(Tuning::on(words, &model(trainer, ngrams, Mix::default())?, alignment)))
     };
 
-    let total = trainer.epochs();
-    let before_tuning = total - total / 4;
     while position.epochs < total {
         training.report(Progress { stage: Stage::Network, done: position.epochs, total });
         let rows = if position.epochs < before_tuning { &kept } else { &all };
@@ -94,22 +90,28 @@ fn train_joint(alignment: &Alignment, training: &Training) -> Result<(Joint, Pos
             break;
         }
         position.epochs += 1;
+        tracing::info!("epoch {} of {total}", position.epochs);
         if position.epochs == before_tuning {
-            position.tuning = tune(&trainer)?;
+            position.tuning = tune(&trainer, MOST_HELD_OUT)?;
         }
         if let Some(checkpoint) = &checkpoint {
-            let mut state = trainer.state();
-            state.insert(POSITION.into(), json(&position));
-            checkpoint.save(&state)?;
+            checkpoint.save(position, &trainer.state())?;
         }
     }
-    training.report(Progress { stage: Stage::Ngrams, done: 0, total: 1 });
     // A network that was stopped early needs tuning most of all.
     if position.epochs < before_tuning {
-        position.tuning = tune(&trainer)?;
+        position.tuning = tune(&trainer, MOST_TUNED_ON_IN_HASTE)?;
     }
     let mix = position.tuning.map_or_else(Mix::default, Tuning::mix);
-    Ok((model(&trainer, &all, mix)?, position, position.epochs == total))
+    Ok((model(&trainer, ngrams, mix)?, position, position.epochs == total))
+}
+
+fn count_ngrams(rows: &[usize], alignment: &Alignment, training: &Training) -> Result<Ngrams, TrainError> {
+    let words = rows.iter().map(|&row| alignment.words.row(row));
+    let order = training.settings.best.order;
+    let ngrams = Ngrams::estimate(words, alignment.inventory.len(), order, &mut training.meter())?;
+    NGRAMS.check(ngrams.len()).map_err(|error| error.in_file(training.lexicon.name()))?;
+    Ok(ngrams)
 }
 
 /// The held-out words, each as the rows of all its pronunciations, and the other rows.
@@ -122,29 +124,4 @@ fn hold_out(alignment: &Alignment, settings: &Settings) -> (Vec<Range<usize>>, V
     let count = ((words.len() as f64 * settings.best.held_out) as usize).min(MOST_HELD_OUT);
     let kept = words.drain(count..).flatten().collect();
     (words, kept)
-}
-
-/// What a checkpoint depends on.
-fn job(alignment: &Alignment, settings: &Settings) -> [(&'static str, String); 2] {
-    let mut lexicon = Fingerprint::default();
-    let inventory = &alignment.inventory;
-    for word in alignment.words.rows() {
-        let letters: String = word.iter().map(|&graphone| inventory.letter_name(graphone)).collect();
-        lexicon.add(letters).add(inventory.phone_names(&inventory.pronunciation(word)).join(" "));
-    }
-    [("lexicon", lexicon.hex()), ("settings", Fingerprint::default().add(json(settings)).hex())]
-}
-
-fn json(value: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(value).expect("plain structs are JSON")
-}
-
-fn resume<'a>(trainer: Trainer<'a>, saved: &Blobs) -> Option<(Trainer<'a>, Position)> {
-    let position: Position = serde_json::from_slice(saved.get(POSITION)?).ok()?;
-    (position.epochs <= trainer.epochs()).then_some((trainer.restored(saved)?, position))
-}
-
-fn unusable(checkpoint: &Checkpoint) -> FileError {
-    let cause = "this checkpoint does not fit the network; another release may have made it";
-    FileError::new(Fault::Mismatch, checkpoint.path().display(), cause, "name another folder")
 }

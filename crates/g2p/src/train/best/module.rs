@@ -1,7 +1,6 @@
 //! The network as a Burn module, with its loss in tensor operations that run on any backend.
 
 use burn::module::{Module, Param, ParamId};
-use burn::optim::GradientsParams;
 use burn::tensor::activation::{log_softmax, relu};
 use burn::tensor::{Device, Tensor, TensorData};
 
@@ -22,7 +21,7 @@ pub(super) struct Layers {
 }
 
 impl Layers {
-    /// `device` must have autodiff. The parameters get fixed ids, by which a saved optimiser finds them again.
+    /// `device` must have autodiff.
     pub fn new(weights: &[Matrix; 3], device: &Device) -> Self {
         let [embeddings, hidden, outputs] = [0, 1, 2].map(|layer| {
             let values = tensor(weights[layer].values().to_vec(), weights[layer].shape(), device);
@@ -42,17 +41,15 @@ impl Layers {
     }
 
     /// Gradients that were found elsewhere, in the form that an optimiser takes.
-    pub fn adopt(&self, gradients: [Vec<f32>; 3]) -> GradientsParams {
-        let mut adopted = GradientsParams::new();
-        for (parameter, gradient) in self.parameters().into_iter().zip(gradients) {
-            let weights = parameter.val().inner();
-            adopted.register(parameter.id, tensor(gradient, weights.dims(), &weights.device()));
-        }
-        adopted
+    pub fn adopt(&self, mut gradients: [Vec<f32>; 3]) -> [Tensor<2>; 3] {
+        std::array::from_fn(|layer| {
+            let weights = self.parameters()[layer].val().inner();
+            tensor(std::mem::take(&mut gradients[layer]), weights.dims(), &weights.device())
+        })
     }
 
     /// The gradient of the batch's weighted cross-entropy, by autodiff, and each target's probability.
-    pub fn gradients(&self, architecture: &Architecture, batch: &Batch) -> (GradientsParams, Vec<f32>) {
+    pub fn gradients(&self, architecture: &Architecture, batch: &Batch) -> ([Tensor<2>; 3], Vec<f32>) {
         let device = self.hidden.val().device();
         let count = batch.examples.len();
         let table = |columns: usize, rest: f32, fill: &dyn Fn(usize, &mut [f32])| {
@@ -85,7 +82,8 @@ impl Layers {
         let scores = second.matmul(self.outputs.val().transpose()) + allowed;
         let log_hits = (log_softmax(scores, 1) * targets).sum_dim(1);
         let hits = floats(&log_hits.clone().into_data()).iter().map(|log| log.exp()).collect();
-        (GradientsParams::from_grads((log_hits * weights).sum().neg().backward(), self), hits)
+        let mut all = (log_hits * weights).sum().neg().backward();
+        (self.parameters().map(|it| it.val().grad_remove(&mut all).expect("every layer is in the loss")), hits)
     }
 }
 
@@ -155,8 +153,8 @@ mod tests {
             let layers = Layers::new(&weights, &backend.device().unwrap().autodiff());
             let (gradients, hits) = layers.gradients(&architecture, &batch);
             assert_close(&fused_hits, &hits);
-            for (parameter, fused) in layers.parameters().into_iter().zip(&fused) {
-                assert_close(fused, floats(&gradients.get::<2>(parameter.id).unwrap().into_data()));
+            for (gradient, fused) in gradients.into_iter().zip(&fused) {
+                assert_close(fused, floats(&gradient.into_data()));
             }
         }
     }

@@ -35,6 +35,16 @@ fn a_run_that_was_stopped_gives_a_model_and_resumes_to_the_same_bytes() {
         let (resumed, summary) = training().on_progress(&no_repeats).run().unwrap();
         assert!(summary.finished && resumed.to_bytes() == Model::train(&lexicon, &settings).unwrap().to_bytes());
 
+        let mut harmless = settings.clone();
+        (harmless.rules.max_rules, harmless.best.beam, harmless.best.order) = (7, 5, 3);
+        Training::new(&lexicon, &harmless)
+            .checkpoint(Some(folder.path()))
+            .on_progress(&|progress| {
+                assert_ne!(progress.stage, Stage::Network);
+            })
+            .run()
+            .unwrap();
+
         let other = Training::new(&toy_lexicon(200, 1), &settings).checkpoint(Some(folder.path())).run();
         assert!(other.unwrap_err().to_string().contains("differs: lexicon"));
     }

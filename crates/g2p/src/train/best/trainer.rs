@@ -4,9 +4,9 @@
 //! over, so the time goes to the hard ones. Every random choice follows from the seed and the epoch.
 
 use base::{Budget, SeededRng, seeded};
-use burn::optim::{AdamWConfig, ModuleOptimizer};
-use burn::tensor::{Bytes, Device};
-use neural::{BackendError, Blobs};
+use burn::optim::AdamWConfig;
+use neural::BackendError;
+use neural::optimiser::{Arrays, Optimiser};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
@@ -14,7 +14,7 @@ use rand_distr::StandardNormal;
 use super::batch::{Batch, Example};
 use super::fused::Fused;
 use super::module::Layers;
-use crate::network::{Architecture, History, LAYERS, Matrix, Network};
+use crate::network::{Architecture, History, Matrix, Network};
 use crate::{Alignment, NetworkSettings, Settings};
 
 /// The share of training over which the learning rate rises. It then falls to zero.
@@ -24,8 +24,13 @@ const HARD_ERROR: f32 = 0.05;
 const LEAST_CHANCE: f32 = 0.1;
 const INPUT_DROPOUT: f32 = 0.05;
 const EMBEDDING_DEVIATION: f32 = 0.05;
-const OPTIMISER: &str = "optimiser";
-const CHANCES: &str = "chances";
+
+/// All that later epochs depend on.
+pub(super) struct State {
+    pub layers: Vec<Arrays>,
+    pub steps: usize,
+    pub chances: Vec<u8>,
+}
 
 /// The settings that depend on the size of the lexicon, unless they are given.
 #[derive(Clone, Copy, Debug)]
@@ -51,9 +56,8 @@ pub(crate) struct Trainer<'a> {
     settings: &'a Settings,
     architecture: Architecture,
     schedule: Schedule,
-    device: Device,
     layers: Layers,
-    optimiser: ModuleOptimizer,
+    optimiser: Optimiser,
     fused: Option<Fused>,
     /// The weights of `layers` in main memory, as of the last step.
     weights: [Matrix; 3],
@@ -68,17 +72,16 @@ impl<'a> Trainer<'a> {
         let architecture = Architecture::new(&alignment.inventory, network.window, network.layers);
         let weights = initial_weights(&architecture, settings.seed);
         let letters = alignment.words.items().len();
-        let optimiser = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-6);
+        let adam = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-6);
         Ok(Self {
             alignment,
             settings,
             schedule: Schedule::new(network, letters),
             layers: Layers::new(&weights, &device),
-            optimiser: optimiser.with_weight_decay(network.weight_decay as f32).init(),
+            optimiser: Optimiser::new(&adam.with_weight_decay(network.weight_decay as f32), None),
             fused: (network.fused && settings.backend.is_cpu()).then(|| Fused::new(&architecture)),
             chances: vec![u8::MAX; letters],
             architecture,
-            device,
             weights,
         })
     }
@@ -152,33 +155,24 @@ impl<'a> Trainer<'a> {
             }
             None => self.layers.gradients(&self.architecture, batch),
         };
-        self.layers = self.optimiser.step(rate, self.layers.clone(), gradients);
+        self.layers = self.optimiser.step_along(self.layers.clone(), gradients, rate);
         self.layers.copy_to(&mut self.weights);
         hits
     }
 
-    /// All that later epochs depend on.
-    pub fn state(&self) -> Blobs {
-        let optimiser = self.optimiser.into_bytes().expect("a record of f32 tensors can be written to memory");
-        let mut state = Blobs::from([(OPTIMISER.into(), optimiser.to_vec()), (CHANCES.into(), self.chances.clone())]);
-        for (name, matrix) in LAYERS.into_iter().zip(&self.weights) {
-            state.insert(name.into(), matrix.values().iter().flat_map(|weight| weight.to_le_bytes()).collect());
+    pub(super) fn state(&self) -> State {
+        State {
+            layers: self.optimiser.arrays(&self.layers),
+            steps: self.optimiser.steps(),
+            chances: self.chances.clone(),
         }
-        state
     }
 
     /// Goes on from a [`state`](Self::state). None if it does not fit this trainer.
-    pub fn restored(mut self, state: &Blobs) -> Option<Self> {
-        for (name, matrix) in LAYERS.into_iter().zip(&mut self.weights) {
-            let bytes = state.get(name).filter(|bytes| bytes.len() == size_of_val(matrix.values()))?;
-            for (weight, &bytes) in matrix.values_mut().iter_mut().zip(bytes.as_chunks().0) {
-                *weight = f32::from_le_bytes(bytes);
-            }
-        }
-        self.layers = Layers::new(&self.weights, &self.device);
-        self.optimiser = self.optimiser.from_bytes(Bytes::from_bytes_vec(state.get(OPTIMISER)?.clone())).ok()?;
-        self.chances = state.get(CHANCES).filter(|chances| chances.len() == self.chances.len())?.clone();
-        Some(self)
+    pub(super) fn restored(mut self, State { layers, steps, chances }: State) -> Option<Self> {
+        self.layers = self.optimiser.restore(self.layers, &layers, steps)?;
+        self.layers.copy_to(&mut self.weights);
+        (chances.len() == self.chances.len()).then_some(Self { chances, ..self })
     }
 }
 

@@ -10,10 +10,11 @@ mod unrolled;
 pub(crate) use batch::{Batch, End, example_ends};
 pub(crate) use layout::Layout;
 pub(crate) use module::{R2bf, R2bfConfig};
+pub(crate) use neural::optimiser::numbers;
 pub(crate) use objective::{Cost, Objective, Terms};
 pub(crate) use packing::{pack, unpack};
 pub use unrolled::Recurrent;
-pub(crate) use unrolled::{numbers, unrolled_index};
+pub(crate) use unrolled::unrolled_index;
 
 #[cfg(test)]
 mod tests;

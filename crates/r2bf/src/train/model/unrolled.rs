@@ -9,6 +9,7 @@ use burn::tensor::{Int, Tensor, TensorData};
 use super::objective::{TARGETS, flip_mixture};
 use super::{Batch, Cost, Objective, Terms};
 use crate::Gate;
+use neural::optimiser::numbers;
 
 /// A recurrent network with states between 0 and 1, which [`Trainer`](crate::Trainer) can train.
 ///
@@ -22,11 +23,6 @@ pub trait Recurrent: Module {
 
     /// The output neurons' activations, before the sigmoid, as `[starts, rows, outputs]`.
     fn activations(&self, states: Tensor<3>) -> Tensor<3>;
-}
-
-/// The numbers of a tensor, row by row.
-pub(crate) fn numbers<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
-    tensor.into_data().iter::<f32>().collect()
 }
 
 /// A tensor of `values`, on the device and in the precision of `like`.

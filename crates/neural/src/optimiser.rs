@@ -1,25 +1,27 @@
-//! Burn's AdamW over a module of several starts.
+//! Burn's AdamW, with a state that can be stored as plain arrays.
 //!
-//! Burn's own clipping takes the norm of a whole tensor, through which one start that diverges would slow or spoil
-//! the rest, so each start's row is clipped here. The moments are kept in the order of the parameters, and not under
-//! Burn's random parameter ids, so that they can be stored as plain arrays.
+//! The moments are kept in the order of the parameters, and not under Burn's parameter ids or in its records, which do
+//! not last across its versions. Burn's own clipping takes the norm of a whole tensor. Where each row is a network of its
+//! own, one that diverges would then slow or spoil the rest, so each row is clipped by itself here.
 
 use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
 use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::{Gradients, Tensor, TensorData};
 
-use super::model::numbers;
+/// The names under which the parts of [`Arrays`] are stored.
+pub const PARTS: [&str; 3] = ["weights", "first_moment", "second_moment"];
 
 /// A parameter, and its first and second moments.
-pub(super) type Arrays = [Vec<f32>; 3];
+pub type Arrays = [Vec<f32>; 3];
 
-pub(super) struct Optimiser {
+/// The optimiser of one module.
+pub struct Optimiser {
     adam: AdamW,
-    clip_norm: f32,
+    clip_norm: Option<f32>,
     states: Vec<Option<AdamWState<2>>>,
 }
 
-/// Replaces each parameter, as `[starts, the rest]` and outside autodiff, by a function of it and its number.
+/// Replaces each parameter, as `[rows, the rest]` and outside autodiff, by a function of it and its number.
 struct Replace<'a, F> {
     gradients: Option<&'a mut Gradients>,
     change: F,
@@ -42,6 +44,11 @@ impl<F: FnMut(usize, Tensor<2>, Option<Tensor<2>>) -> Tensor<2>> ModuleMapper fo
     }
 }
 
+/// The numbers of a tensor, row by row.
+pub fn numbers<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
+    tensor.into_data().iter::<f32>().collect()
+}
+
 struct Values(Vec<Vec<f32>>);
 
 impl ModuleVisitor for Values {
@@ -51,21 +58,39 @@ impl ModuleVisitor for Values {
 }
 
 impl Optimiser {
-    pub fn new(weight_decay: f32, clip_norm: f32) -> Self {
-        let adam = AdamWConfig::new().with_beta_2(0.99).with_weight_decay(weight_decay).build();
-        Self { adam, clip_norm, states: Vec::new() }
+    /// One that has taken no step. With a `clip_norm`, no row of a gradient is longer than that.
+    pub fn new(config: &AdamWConfig, clip_norm: Option<f32>) -> Self {
+        Self { adam: config.build(), clip_norm, states: Vec::new() }
     }
 
+    /// One step along the gradients of a backward pass.
     pub fn step<M: Module>(&mut self, module: M, mut gradients: Gradients, rate: f64) -> M {
-        let change = |number: usize, value, gradient: Option<Tensor<2>>| {
-            self.states.resize(self.states.len().max(number + 1), None);
-            let Some(gradient) = gradient else { return value };
-            let excess = (gradient.clone().square().sum_dim(1).sqrt() / self.clip_norm).clamp_min(1.0);
-            let (value, state) = self.adam.step(rate, value, gradient / excess, self.states[number].take());
-            self.states[number] = state;
-            value
-        };
+        let change = |number, value, gradient| self.update(number, value, gradient, rate);
         module.map(&mut Replace { gradients: Some(&mut gradients), change, number: 0 })
+    }
+
+    /// One step along gradients that are given in the order of the parameters.
+    pub fn step_along<M: Module>(&mut self, module: M, gradients: impl IntoIterator<Item = Tensor<2>>, rate: f64) -> M {
+        let mut gradients = gradients.into_iter();
+        let change = |number, value, _| self.update(number, value, gradients.next(), rate);
+        module.map(&mut Replace { gradients: None, change, number: 0 })
+    }
+
+    fn update(&mut self, number: usize, value: Tensor<2>, gradient: Option<Tensor<2>>, rate: f64) -> Tensor<2> {
+        self.states.resize(self.states.len().max(number + 1), None);
+        let Some(mut gradient) = gradient else { return value };
+        if let Some(clip_norm) = self.clip_norm {
+            let excess = (gradient.clone().square().sum_dim(1).sqrt() / clip_norm).clamp_min(1.0);
+            gradient = gradient / excess;
+        }
+        let (value, state) = self.adam.step(rate, value, gradient, self.states[number].take());
+        self.states[number] = state;
+        value
+    }
+
+    /// The steps that the first parameter has had.
+    pub fn steps(&self) -> usize {
+        self.states.first().and_then(Option::as_ref).map_or(0, |state| state.momentum.time)
     }
 
     /// All that [`restore`](Self::restore) needs. Moments that do not exist yet are empty.
