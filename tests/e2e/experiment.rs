@@ -72,3 +72,24 @@ fn every_shipped_sweep_passes_its_checks() {
         Folder::new().copy(config.unwrap().path(), "sweep.toml").run(arguments).succeeds().says(&["Did 0"]);
     }
 }
+
+#[test]
+fn a_mistyped_column_is_found_before_any_run() {
+    let folder = Folder::new();
+    for (right, wrong) in [("\"solved\"", "\"solvd\""), ("y = \"test_accuracy\"", "y = \"acuracy\"")] {
+        folder.write("sweep.toml", SWEEP.replace(right, wrong));
+        folder.run("experiment sweep.toml --out out").fails(&["sweep.toml:", wrong.split('"').nth(1).unwrap()]);
+        assert!(!folder.path("out").exists());
+    }
+}
+
+#[test]
+fn a_damaged_run_is_done_again() {
+    let folder = Folder::new();
+    folder.write("sweep.toml", SWEEP).run("experiment sweep.toml --out out").succeeds();
+    let (rows, run) = (folder.read("out/rows.csv"), "out/runs/d273332f69923541-0.json");
+    for damaged in [&folder.bytes(run)[..40], b"", b"\xff\0\0", b"{}"] {
+        folder.write(run, damaged).run("experiment sweep.toml --out out").succeeds().says(&[run, "Did 1"]);
+        assert_eq!(folder.read("out/rows.csv"), rows);
+    }
+}

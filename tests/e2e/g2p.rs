@@ -83,3 +83,14 @@ fn korean_needs_no_flag() {
     folder.run("g2p train train.tsv -o model --kind rules").succeeds();
     assert!(folder.run("g2p eval model dev.tsv --json").succeeds().json()["wer"].as_f64().unwrap() < 40.0);
 }
+
+#[test]
+fn a_changed_digit_in_a_models_header_is_noticed() {
+    let folder = with_lexicon();
+    folder.run("g2p train lexicon.tsv -o model --kind rules").succeeds();
+    let mut bytes = folder.bytes("model");
+    let rules = bytes.windows(5).rposition(|window| window == b"rules").unwrap();
+    let digit = bytes[rules..].iter_mut().find(|byte| byte.is_ascii_digit()).unwrap();
+    *digit = if *digit == b'1' { b'2' } else { b'1' };
+    folder.write("model", bytes).pipe("bat\n", "g2p predict model").fails(&["model", "checksum"]);
+}

@@ -37,7 +37,7 @@ fn they_survive_machines_and_tables() {
         );
         folder.run(&format!("diff m.json {machine}")).succeeds();
     }
-    assert!(folder.read("m.dot").contains(r#"[label="<\/script>/\"];"];"#));
+    assert!(folder.read("m.dot").contains(r#"[exact_label="<\/script>/\"];", label="<&#47;script>/\"];"];"#));
     folder.run("generate m.json --count 20 -o again.csv").succeeds();
     assert!(folder.read("again.csv").contains(",'=1+1") && !folder.read("again.csv").contains(",=1+1"));
     assert_eq!(folder.run("eval m.json again.csv --json").succeeds().json()["accuracy"], 1.0);
@@ -68,4 +68,36 @@ fn they_are_literal_in_a_regex() {
     let folder = Folder::new();
     folder.write("m.att", "0 1 .*\n1 2 =1+1\n2\n").run("convert m.att -o m.regex").succeeds();
     assert_eq!(folder.read("m.regex"), "^\\.\\*( |$)=1\\+1( |$)$\n");
+}
+
+#[test]
+fn control_characters_reach_neither_the_terminal_nor_a_picture() {
+    let folder = Folder::new();
+    folder.write("s.csv", "string,label\na\x1b,red\x07\n\x1b,blue\na,blue\n\u{9b}a,green\n");
+    folder.write("t.csv", "string,label\na\x1b,blue\n\x08,red\x07\n");
+    folder.write("p.tsv", "a\x1b\tx \x07\na\tx\n\x1b\t\x07\n").write("bad.tsv", "\x1b\tx\n\x1b\t\x07\n");
+    for command in [
+        "learn s.csv --rounds 2 -o m.json -o m.dot -o m.svg -o m.mmd --report r.html",
+        "convert m.json",
+        "eval m.json t.csv",
+        "morphism check p.tsv -o rules.json",
+        "morphism check bad.tsv",
+        "morphism fit bad.tsv",
+        "morphism verify rules.json bad.tsv",
+        "g2p train p.tsv --kind rules -o model",
+        "g2p rules model",
+        "g2p eval model bad.tsv",
+    ] {
+        let run = folder.run(command);
+        assert!(matches!(run.status, Some(0 | 1)), "{run:#?}");
+        assert!(!has_controls(&run.stdout) && !has_controls(&run.stderr), "{command}: {run:#?}");
+    }
+    for picture in ["m.dot", "m.svg", "m.mmd", "r.html"] {
+        assert!(!has_controls(&folder.read(picture)), "{picture}");
+    }
+    folder.run("diff m.json m.dot").succeeds();
+}
+
+fn has_controls(text: &str) -> bool {
+    text.contains(|character: char| character.is_control() && !"\n\t".contains(character))
 }

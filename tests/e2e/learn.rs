@@ -144,3 +144,18 @@ fn a_protocol_is_learned_through_wrong_outputs() {
     assert_eq!(folder.run("learn log.csv --rounds 3 -o m.json --json").succeeds().json()["kind"], "mealy");
     folder.run("diff m.json target.dot").succeeds();
 }
+
+#[test]
+fn wrong_labels_do_not_count_against_a_perfect_machine() {
+    let folder = Folder::new();
+    folder.copy(crate::harness::repository("examples/door-a.dot"), "door.dot");
+    folder.run("generate door.dot --count 300 --noise 0.02 -o log.csv").succeeds();
+    let summary = folder.run("learn log.csv -o m.json --json").succeeds().json();
+    folder.run("diff m.json door.dot").succeeds();
+    let figure = |key: &str| summary["estimate"][key].as_f64().unwrap();
+    assert!(
+        figure("accuracy") > 0.95 && figure("agreement") < 0.9 && (figure("noise") - 0.02).abs() < 0.01,
+        "{summary}"
+    );
+    assert_eq!(summary["estimate"]["interval"][1], 1.0);
+}

@@ -65,7 +65,7 @@ fn every_kind_survives_every_form() {
         assert_eq!(folder.run("eval m.att sample.csv --json").succeeds().json()["accuracy"], 1.0);
     }
     assert_eq!(folder.read("m.osyms"), "<eps>\t0\n<empty>\t1\ngo<U+0020>on\t2\nlocked\t3\n");
-    assert!(folder.read("m.dot").contains("s1 -> s1 [label=\"coin/\", style=\"dashed\"];"));
+    assert!(folder.read("m.dot").contains("s1 -> s1 [exact_label=\"coin/\", label=\"coin/ \", style=\"dashed\"];"));
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn convert_minimises_only_when_asked() {
     folder.write("m.att", "0 1 a\n1 0 a\n2 2 a\n0\n1\n");
     assert_eq!(folder.run("convert m.att -o m.json -o m.regex --json").succeeds().json()["states"], 3);
     assert_eq!(folder.read("m.regex"), "^a*$\n");
-    assert_eq!(folder.run("convert m.json --minimize -o m.json --json").succeeds().json()["states"], 1);
+    assert_eq!(folder.run("convert m.json --minimize -o least.json --json").succeeds().json()["states"], 1);
 }
 
 #[test]
@@ -157,7 +157,8 @@ fn generate_refuses_what_it_cannot_make() {
     folder.run("generate --regex (a").fails(&["--regex", "unclosed group"]);
     folder.run("generate --regex .*").fails(&["--alphabet"]);
     folder.run("generate mealy.json --format abbadingo").fails(&["traces"]);
-    folder.run("generate dfa.json -o dfa.json").fails(&["reads that file"]);
+    folder.run("generate dfa.json --save-target dfa.json").fails(&["reads that file"]);
+    folder.run("generate dfa.json -o other.json").fails(&["--save-target"]);
     folder.run("generate --tomita 1 --max-length 2").succeeds().says(&["only 7 of the 1000"]);
 }
 

@@ -11,4 +11,6 @@ mod learn;
 mod machines;
 mod morphism;
 mod net;
+mod nothing_lost;
+mod real_files;
 mod resuming;

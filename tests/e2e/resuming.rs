@@ -7,12 +7,17 @@ use std::process::{Child, Command, Stdio};
 use crate::harness::{Folder, Run, repository};
 use crate::learn::{with_multiples, with_tomita};
 
-/// Starts a run, and returns once it has logged `round`.
-fn started(folder: &Folder, arguments: &str, round: usize) -> Child {
+/// Starts a run, and returns once it has logged `words`.
+fn started(folder: &Folder, arguments: &str, words: &str) -> Child {
     let mut child = folder.command(arguments).arg("-v").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(log.any(|line| line.unwrap().contains(&format!("round {round}:"))));
+    assert!(log.any(|line| line.unwrap().contains(words)));
     child
+}
+
+fn interrupted(child: Child) -> Run {
+    assert!(Command::new("bash").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
+    Run::from(child.wait_with_output().unwrap())
 }
 
 #[test]
@@ -28,7 +33,7 @@ fn threads_and_a_kill_do_not_change_a_byte() {
         };
         let straight = result("--threads 1");
         assert_eq!(result("--threads 2"), straight);
-        let mut child = started(&folder, &format!("{learn} --checkpoint saved"), 2);
+        let mut child = started(&folder, &format!("{learn} --checkpoint saved"), "round 2:");
         child.kill().and_then(|()| child.wait()).unwrap();
         assert_eq!(result("--checkpoint saved"), straight);
     }
@@ -37,10 +42,20 @@ fn threads_and_a_kill_do_not_change_a_byte() {
 #[test]
 fn ctrl_c_writes_the_best_machine() {
     let folder = with_tomita(7);
-    let child = started(&folder, "learn sample.csv --method r2bf --rounds 100000 -o m.json --json", 1);
-    assert!(Command::new("bash").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
-    assert_eq!(Run::from(child.wait_with_output().unwrap()).succeeds().json()["stop"], "interrupted");
+    let child = started(&folder, "learn sample.csv --method r2bf --rounds 100000 -o m.json --json", "round 1:");
+    assert_eq!(interrupted(child).succeeds().json()["stop"], "interrupted");
     folder.run("eval m.json sample.csv").succeeds();
+}
+
+#[test]
+fn ctrl_c_keeps_a_finished_g2p_model() {
+    let folder = Folder::new();
+    folder.copy(repository("examples/g2p/lexicon.tsv"), "lexicon.tsv");
+    folder.run("g2p train lexicon.tsv -o my.model --kind rules").succeeds();
+    let finished = folder.bytes("my.model");
+    interrupted(started(&folder, "g2p train lexicon.tsv -o my.model --epochs 1000", "epoch"));
+    assert_eq!(folder.bytes("my.model"), finished);
+    folder.pipe("bat\n", "g2p predict my.partial.model").succeeds();
 }
 
 #[test]

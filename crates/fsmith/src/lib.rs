@@ -13,20 +13,51 @@
 //! let learned = learn(&sample, &Settings::default())?;
 //! assert_eq!(learned.machine.state_count(), 2);
 //! assert!(learned.proved_minimal());
-//! println!("{}", fsmith::automata::machine_table(&learned.machine));
+//! println!("{}\n{}", fsmith::automata::machine_table(&learned.machine), learned.summary());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Job`] adds a hint, a checkpoint or a progress callback. The other crates of the workspace are re-exported:
-//! [`automata`] reads and writes samples and machines, and [`morphism`] and [`g2p`] learn transductions.
+//! Every other job is one function too, with an example on its page. It takes values, and its result serialises to what
+//! the command prints as JSON.
+//!
+//! | To | Call |
+//! |---|---|
+//! | Learn with a hint, a checkpoint or a progress callback | [`Job`] |
+//! | Use and compare machines | [`jobs::predict`], [`jobs::evaluate`], [`jobs::compare`], [`jobs::convert`] |
+//! | Get more strings | [`jobs::suggest`], [`jobs::generate`] |
+//! | Train, build and prove networks | [`jobs::net`] |
+//! | Learn rules from pairs of strings | [`jobs::morphism`] |
+//! | Learn pronunciations | [`jobs::g2p`] |
+//! | Run a sweep, or write a page about a machine | [`jobs::experiment`], [`jobs::report`] |
+//! | Read and write files safely | [`files`] |
+//! | Run the whole command | `cli::run` |
+//!
+//! A message names a setting as `` `max_states=` ``, and [`base::spell_settings`] respells it for a front end.
+//!
+//! Two Cargo features are on by default. `neural` brings in Burn, which only training a network needs. `cli` brings in
+//! the command.
 
+mod accuracy;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod config;
+mod experiment;
+pub mod files;
+pub mod jobs;
 mod learn;
+mod plot;
+mod report;
+// All that needs Burn is behind this one module.
+#[cfg_attr(not(feature = "neural"), path = "training/absent.rs")]
+mod training;
+mod words;
 
+pub use accuracy::TrainAccuracy;
 pub use automata::{Machine, Noise, Sample};
 pub use config::read_config;
 pub use learn::{
-    Conflict, Estimate, HintChange, Job, LearnError, Learned, Method, Origin, Progress, Settings, Stop, Verdict, learn,
+    Conflict, Estimate, HintChange, Job, LearnError, Learned, Method, Origin, Progress, Settings, Stop, Summary,
+    Verdict, learn,
 };
 pub use neural::Backend;
 pub use {automata, base, extract, g2p, induce, morphism, r2bf};

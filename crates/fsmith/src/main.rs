@@ -1,9 +1,5 @@
 //! The `fsmith` command.
 
-mod cli;
-mod experiment;
-mod report;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    fsmith::cli::run(std::env::args_os()).into()
 }

@@ -1,10 +1,10 @@
 //! `fsmith completions`.
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Arguments, Console, Status};
+use crate::cli::command::Status;
+use crate::cli::console::Console;
 
 /// Print a script that completes fsmith's commands in a shell
 #[derive(clap::Args)]
@@ -15,10 +15,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
+    pub fn run(&self, console: &Console, mut commands: clap::Command) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "fsmith", &mut script);
-        console.print(String::from_utf8(script)?)?;
+        clap_complete::generate(self.shell, &mut commands, "fsmith", &mut script);
+        console.write_or_print(None, &String::from_utf8(script)?)?;
         Ok(Status::Done)
     }
 }

@@ -1,38 +1,55 @@
-//! What every command has: the global flags, the terminal, and a budget that Ctrl-C ends.
+//! What every command has: the global flags, its inputs and outputs, and a budget that Ctrl-C ends.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, StdoutLock, Write};
-use std::path::Path;
-use std::sync::Once;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
-use base::{Budget, Encoding, FileError, Text};
+use anyhow::Result;
+use automata::{Kind, Machine, Sample, SampleOptions};
+use base::{Budget, Encoding, FileError, Text, Warning};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use r2bf::Network;
 use serde::Serialize;
-use tracing::Level;
 
-use super::flags::Global;
+use super::process;
+use super::terminal::{self, Spelling};
+use crate::files::{self, Model, Saved};
 
 /// Warnings of one batch that are printed before the rest are only counted.
 const WARNINGS_SHOWN: usize = 20;
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Global {
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+    /// Log the work as it goes; twice for more
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
+    /// Print only results, warnings and errors
+    #[arg(short, long, global = true)]
+    quiet: bool,
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The encoding of text files that have no byte-order mark, such as latin1 [default: utf-8]
+    #[arg(long, global = true, value_name = "NAME")]
+    encoding: Option<Encoding>,
+}
+
 pub struct Console {
     flags: Global,
+    spelling: Spelling,
     started: Instant,
     interrupt: Budget,
 }
 
 impl Console {
-    /// Sets up logs and threads. Call it once.
-    pub(super) fn start(flags: Global) -> Result<Self> {
-        let level = [Level::WARN, Level::INFO, Level::DEBUG].get(usize::from(flags.verbose)).unwrap_or(&Level::TRACE);
-        let logs = tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(*level).with_target(false);
-        logs.with_timer(tracing_subscriber::fmt::time::uptime()).log_internal_errors(false).init();
-        if let Some(threads) = flags.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(usize::from(threads)).build_global()?;
-        }
-        Ok(Self { flags, started: Instant::now(), interrupt: Budget::unlimited() })
+    pub fn new(flags: Global, spelling: Spelling) -> Self {
+        process::set_verbosity(flags.verbose);
+        Self { flags, spelling, started: Instant::now(), interrupt: Budget::unlimited() }
     }
 
     /// Whether the result is to be one JSON object.
@@ -44,59 +61,132 @@ impl Console {
         self.flags.encoding.unwrap_or_default()
     }
 
-    /// `--threads`, if it was given. Rayon's global pool has that many already.
+    /// `--threads`, if it was given. The command runs on a pool of that many already.
     pub fn threads(&self) -> Option<usize> {
         self.flags.threads.map(usize::from)
     }
 
-    /// The text of a file, or of standard input if `path` is `-`.
+    /// A budget that ends `time` after the command began, or on Ctrl-C. A second Ctrl-C ends the process.
+    pub fn budget(&self, time: Option<Duration>) -> Budget {
+        if let Err(error) = process::cancel_on_interrupt(&self.interrupt) {
+            self.warn(format_args!("Ctrl-C will lose the result so far: {error}"));
+        }
+        self.interrupt.capped(time.map_or(Duration::MAX, |time| time.saturating_sub(self.started.elapsed())))
+    }
+}
+
+/// Inputs. A path of `-` is standard input.
+impl Console {
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Text, FileError> {
         Text::read(path, self.encoding())
     }
 
-    /// A budget that ends `time` after the command began, or on Ctrl-C. A second Ctrl-C ends the process.
-    pub fn budget(&self, time: Option<Duration>) -> Budget {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| {
-            let interrupt = self.interrupt.clone();
-            let on_signal = move || if interrupt.is_cancelled() { std::process::exit(130) } else { interrupt.cancel() };
-            if let Err(error) = ctrlc::set_handler(on_signal) {
-                self.warn(format_args!("Ctrl-C will lose the result so far: {error}"));
-            }
-        });
-        self.interrupt.capped(time.map_or(Duration::MAX, |time| time.saturating_sub(self.started.elapsed())))
+    /// What a reader gave, once its warnings are shown.
+    pub fn warned<T>(&self, (value, warnings): (T, Vec<Warning>)) -> T {
+        self.warn_all(&warnings);
+        value
     }
 
-    /// Prints a result, and ends its last line. A closed pipe leaves the exit status as it would have been.
-    pub fn print(&self, result: impl Display) -> Result<()> {
-        let (result, mut out) = (result.to_string(), io::stdout().lock());
-        let end = if result.is_empty() || result.ends_with('\n') { "" } else { "\n" };
-        match write!(out, "{result}{end}").and_then(|()| out.flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                bail!(FileError::io(Path::new("standard output"), "write", &error))
-            }
-            _ => Ok(()),
+    pub fn sample(&self, path: &Path, options: &SampleOptions) -> Result<Sample> {
+        Ok(self.warned(automata::read_sample(&self.read(path)?, options)?))
+    }
+
+    pub fn model(&self, path: &Path, kind: Option<Kind>) -> Result<Model> {
+        Ok(self.warned(Model::read(path, self.encoding(), kind)?))
+    }
+
+    pub fn likely_model(&self, path: &Path, kind: Option<Kind>) -> Result<Model> {
+        Ok(self.warned(Model::read_likely(path, self.encoding(), kind)?))
+    }
+
+    pub fn machine(&self, path: &Path, kind: Option<Kind>) -> Result<Machine> {
+        Ok(self.model(path, kind)?.into_machine(path.display())?)
+    }
+
+    pub fn likely_machine(&self, path: &Path, kind: Kind) -> Result<Machine> {
+        Ok(self.likely_model(path, Some(kind))?.into_machine(path.display())?)
+    }
+
+    pub fn network(&self, path: &Path) -> Result<Network> {
+        Ok(self.model(path, None)?.into_network(path.display())?)
+    }
+}
+
+/// Results. A closed pipe leaves the exit status as it would have been.
+impl Console {
+    /// Prints a result that is a few sentences.
+    pub fn show(&self, result: &(impl Serialize + Display)) -> Result<()> {
+        self.show_as(result, || result)
+    }
+
+    pub fn show_as<T: Display>(&self, result: &impl Serialize, words: impl FnOnce() -> T) -> Result<()> {
+        if self.json() {
+            return terminal::print(|out| terminal::write_json(out, result).and_then(|()| writeln!(out))).map(drop);
+        }
+        let words = self.spelling.spell(words());
+        self.preface(format_args!("{words}{}", if words.is_empty() || words.ends_with('\n') { "" } else { "\n" }))
+    }
+
+    /// Prints a result that is whole lines of users' text, however many.
+    pub fn stream(&self, result: &(impl Serialize + Display)) -> Result<()> {
+        if self.json() { self.show(result) } else { self.preface(result) }
+    }
+
+    /// Prints lines that the JSON leaves out, or has in another form.
+    pub fn preface(&self, lines: impl Display) -> Result<()> {
+        if self.json() { Ok(()) } else { terminal::print(|out| write!(out, "{}", terminal::escaped(lines))).map(drop) }
+    }
+
+    /// Reports a result whose substance went to files.
+    pub fn wrote(&self, result: &(impl Serialize + Display)) -> Result<()> {
+        if self.json() {
+            return self.show(result);
+        }
+        self.note(format_args!("Wrote {result}."));
+        Ok(())
+    }
+
+    /// Without a path, the content goes to standard output, and is left exactly as it is unless that is a terminal.
+    pub fn write_or_print(&self, path: Option<&Path>, content: &str) -> Result<()> {
+        match path {
+            Some(path) => Ok(base::files::write(path, content)?),
+            None if io::stdout().is_terminal() => self.preface(content),
+            None => terminal::print(|out| out.write_all(content.as_bytes())).map(drop),
         }
     }
 
-    pub fn print_json(&self, result: &impl Serialize) -> Result<()> {
-        self.print(serde_json::to_string(result)?)
+    pub fn saved(&self, saved: Saved) -> Result<(), FileError> {
+        self.warn_all(&saved.warnings);
+        saved.result
     }
 
-    /// Standard output, for a result of many lines. Flush it. Passing its errors up ends a closed pipe quietly.
-    pub fn lines(&self) -> BufWriter<StdoutLock<'static>> {
-        BufWriter::with_capacity(1 << 16, io::stdout().lock())
+    /// Where to write a result, so that an unfinished one replaces no earlier file.
+    pub fn sparing(&self, path: &Path, is_unfinished: bool) -> PathBuf {
+        let (path, warning) = files::sparing(path, is_unfinished);
+        self.warn_all(warning.as_slice());
+        path
     }
 
-    /// Says on standard error what was done, unless `--quiet`.
+    pub fn sparing_all(&self, paths: &[PathBuf], is_unfinished: bool) -> Vec<PathBuf> {
+        paths.iter().map(|path| self.sparing(path, is_unfinished)).collect()
+    }
+}
+
+/// Messages, which go to standard error.
+impl Console {
+    /// Says what was done, unless `--quiet`.
     pub fn note(&self, message: impl Display) {
         if !self.flags.quiet {
-            say(message);
+            terminal::say(&self.spelling.spell(message));
         }
     }
 
     pub fn warn(&self, warning: impl Display) {
-        say(format_args!("warning: {warning}"));
+        terminal::say(&format!("warning: {}", self.spelling.spell(warning)));
+    }
+
+    pub fn fail(&self, error: impl Display) {
+        terminal::say(&format!("error: {}", self.spelling.spell_error(error)));
     }
 
     /// Prints the first few warnings, or all of them under `-v`.
@@ -124,12 +214,4 @@ impl Console {
         }
         bar
     }
-}
-
-/// Unlike `eprintln`, this survives a closed standard error, about which nobody can be told.
-pub(super) fn say(message: impl Display) {
-    let as_flag = |key: &str, value: &str| {
-        Some(format!("--{} {}", key.replace('_', "-"), value.trim_end_matches("true")).trim_end().to_owned())
-    };
-    let _ = writeln!(io::stderr(), "{}", base::spell_settings(&message.to_string(), as_flag));
 }

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::{Console, Status};
-use crate::experiment::Experiment;
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::files::Plan;
+use crate::jobs::{self, Shard, Tally};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,38 +25,29 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Do only share I of N, counted from 1 or from 0 (0/N is N/N)
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
-    shard: (usize, usize),
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
 }
 
-fn shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text.split_once('/').and_then(|(shard, shards)| shard.parse().ok().zip(shards.parse().ok()));
-    numbers.filter(|&(shard, shards)| shards >= 1 && shard <= shards).ok_or("give I/N with I at most N, such as 2/8")
-}
+impl Command for Args {
+    fn files(&self) -> Plan {
+        // Only the config tells the other files, so the job checks them.
+        Plan::default()
+    }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        let experiment = Experiment::open(&self.config, &console.read(&self.config)?, &self.out)?;
-        let pending = experiment.pending(self.shard.0, self.shard.1)?;
-        let (budget, bar) = (console.budget(None), console.progress(Some(pending.len() as u64)));
-        experiment.perform(&pending, &budget, || bar.inc(1))?;
-        let done = bar.position();
-        bar.finish_and_clear();
-
-        let tally = experiment.summarise()?;
+    fn run(&self, console: &Console) -> Result<Status> {
+        let (config, budget, bar) = (console.read(&self.config)?, console.budget(None), console.progress(Some(0)));
+        let tally = jobs::experiment(&config, &self.out, self.shard, &budget, |done, all| {
+            bar.set_length(all as u64);
+            bar.set_position(done as u64);
+        })?;
+        drop(bar);
+        console.warn_all(&tally.warnings);
         console.warn_all(&tally.failed);
-        if console.json() {
-            console.print_json(&tally)?;
-        } else {
-            console.print(&tally.tables)?;
-        }
-        let (finished, runs, folder) = (tally.finished, tally.runs, self.out.display());
-        console.note(format_args!("Did {done} now; {finished} of {runs} runs are finished in {folder}."));
-        ensure!(
-            finished > 0 || tally.failed.is_empty(),
-            "{}: every run failed; see the warnings",
-            self.config.display()
-        );
+        console.stream(&tally)?;
+        let (Tally { done_now, finished, runs, failed, .. }, folder) = (tally, self.out.display());
+        console.note(format_args!("Did {done_now} now; {finished} of {runs} runs are finished in {folder}."));
+        ensure!(finished > 0 || failed.is_empty(), "{}: every run failed; see the warnings", config.name());
         Ok(if budget.is_spent() { Status::Undecided } else { Status::Done })
     }
 }

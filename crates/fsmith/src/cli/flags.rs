@@ -1,35 +1,14 @@
 //! Flags that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use automata::{Kind, SampleFormat, SampleOptions};
-use base::{Encoding, Split};
-use clap::ArgAction;
-use fsmith::{Backend, Noise, Settings};
+use base::Split;
 
-use super::Console;
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Options of every command")]
-pub struct Global {
-    /// Print the result as one JSON object
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// Log the work as it goes; twice for more
-    #[arg(short, long, global = true, action = ArgAction::Count)]
-    pub verbose: u8,
-    /// Print only results, warnings and errors
-    #[arg(short, long, global = true)]
-    pub quiet: bool,
-    /// Threads to use [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-    /// The encoding of text files that have no byte-order mark, such as latin1 [default: utf-8]
-    #[arg(long, global = true, value_name = "NAME")]
-    pub encoding: Option<Encoding>,
-}
+use super::console::Console;
+use crate::{Backend, Noise, Settings};
 
 /// What every run that learns from a sample takes.
 #[derive(clap::Args)]
@@ -115,6 +94,15 @@ impl SampleFlags {
     }
 }
 
+/// How to read a machine, where its file leaves doubt.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct MachineFlags {
+    /// The kind of machine in a DOT or AT&T file: dfa, moore or mealy [default: told from the file]
+    #[arg(long)]
+    pub kind: Option<Kind>,
+}
+
 /// Reads the value of `--time`: `90s`, `1.5m`, `2h`, or a bare number of seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let time = match text.parse() {
@@ -122,12 +110,4 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         Err(_) => humantime::parse_duration(text).ok(),
     };
     time.filter(|time| !time.is_zero()).ok_or_else(|| "give a time above zero, such as 30s, 5m or 1h".to_owned())
-}
-
-/// Refuses an output that would replace one of the run's inputs.
-pub fn check_not_an_input(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    let Some(target) = output.canonicalize().ok().filter(|target| target.is_file()) else { return Ok(()) };
-    let is_input = inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
-    ensure!(!is_input, "{}: this run reads that file; write to another", output.display());
-    Ok(())
 }

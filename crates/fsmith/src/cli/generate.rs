@@ -1,17 +1,15 @@
 //! `fsmith generate`.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use automata::{Kind, Machine, MachineFormat, Sample, SampleFormat, SampleOptions, Signature, generate, tomita};
-use base::{Alphabet, Split, Symbol, files, limits, seeded};
+use anyhow::{Result, ensure};
+use automata::{Kind, SampleFormat};
 use clap::{ArgGroup, value_parser};
-use serde_json::json;
 
-use super::flags::check_not_an_input;
-use super::summary::counted;
-use super::{Console, Status, input};
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::files::{self, Plan};
+use crate::jobs::{self, GenerateSettings, Selection, Target};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,11 +37,11 @@ pub struct Args {
     /// The symbols of a regex or a random machine, as abc or "open close" [default: those the regex names, or 01]
     #[arg(long, value_name = "SYMBOLS", conflicts_with_all = ["machine", "tomita"], allow_hyphen_values = true)]
     alphabet: Option<String>,
-    /// The kind of random machine: dfa, moore or mealy [default: dfa]
-    #[arg(long, conflicts_with_all = ["machine", "tomita", "regex"])]
+    /// The kind of machine: dfa, moore or mealy [default: dfa, or told from the file]
+    #[arg(long, conflicts_with_all = ["tomita", "regex"])]
     kind: Option<Kind>,
     /// The classes or outputs of a random Moore or Mealy machine [default: 3]
-    #[arg(long, value_name = "N", requires = "kind", value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", requires = "kind", conflicts_with = "machine", value_parser = value_parser!(u16).range(1..))]
     outputs: Option<u16>,
     /// How many strings or traces. No string comes twice, but a trace may
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
@@ -83,171 +81,60 @@ pub struct Args {
     save_target: Vec<PathBuf>,
 }
 
-/// Each use of the seed has its own stream, so that noise changes neither the target nor the strings.
-enum Stream {
-    Target,
-    Words,
-    Noise,
-}
+impl Command for Args {
+    fn files(&self) -> Plan {
+        let plan = Plan::default().reads(self.machine.iter().chain(&self.exclude));
+        plan.writes_sample(self.output.as_deref()).writes_machine(&self.save_target)
+    }
 
-type Words<'a> = Box<dyn Iterator<Item = Vec<Symbol>> + 'a>;
-
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        ensure!((0.0..=1.0).contains(&self.noise), "--noise is {}; make it a rate from 0 to 1", self.noise);
+    fn run(&self, console: &Console) -> Result<Status> {
         ensure!(
             self.output.is_some() || !console.json(),
             "--json describes the sample, which then needs a file; add -o"
         );
-        for path in self.output.iter().chain(&self.save_target) {
-            check_not_an_input(path, self.machine.iter().chain(&self.exclude))?;
-            files::check_writable(path)?;
-        }
-        if let Some(path) = self.output.as_ref().filter(|path| MachineFormat::from_path(path).is_ok()) {
-            bail!("{}: -o takes the sample, as in sample.csv; for the machine, use --save-target", path.display());
-        }
-        let target = self.target(console)?;
-        self.warn_of_target(console, &target);
-        for path in &self.save_target {
-            MachineFormat::from_path(path)?.check_kind(target.kind()).map_err(|error| error.in_file(path))?;
-        }
-        let sample =
-            generate::labelled(&target, self.words(console, &target)?, self.noise, &mut self.rng(Stream::Noise))?;
-        // A trace that starts with a missing arc has no row to stand in.
-        let sample = if target.kind() == Kind::Mealy { sample.filtered(|trace| trace.is_labelled()) } else { sample };
-        self.warn_of_shortfalls(console, &sample);
-
-        let format =
-            self.format.or(self.output.as_deref().and_then(SampleFormat::from_path)).unwrap_or(SampleFormat::Csv);
-        let text = automata::write_sample(&sample, format)?;
-        match &self.output {
-            Some(path) => files::write(path, text)?,
-            None => console.print(text)?,
-        }
-        self.save_target.iter().try_for_each(|path| automata::save_machine(&target, path))?;
-        let (kind, states) = (target.kind(), target.state_count());
-        if console.json() {
-            console
-                .print_json(&json!({ "kind": kind, "states": states, "examples": sample.len(), "seed": self.seed }))?;
-        } else if self.output.is_some() {
-            let examples = counted(sample.len(), if kind == Kind::Mealy { "trace" } else { "string" });
-            console.note(format_args!("Wrote {examples} from a {kind} with {}.", counted(states, "state")));
+        let generated = jobs::generate(self.target(console)?, &self.settings(console)?)?;
+        console.warn_all(&generated.warnings);
+        files::check_forms(generated.kind, &self.save_target)?;
+        let format = self.format.or(self.output.as_deref().and_then(SampleFormat::from_path));
+        let text = automata::write_sample(&generated.sample, format.unwrap_or(SampleFormat::Csv))?;
+        console.write_or_print(self.output.as_deref(), &text)?;
+        console.saved(files::save_machine(&generated.target, &self.save_target))?;
+        if self.output.is_some() {
+            console.wrote(&generated)?;
         }
         Ok(Status::Done)
     }
+}
 
-    fn rng(&self, stream: Stream) -> base::SeededRng {
-        seeded(self.seed, &[stream as u64])
+impl Args {
+    fn target(&self, console: &Console) -> Result<Target> {
+        Ok(match (&self.machine, &self.regex, self.tomita) {
+            (Some(path), ..) => Target::Machine(console.machine(path, self.kind)?),
+            (_, Some(pattern), _) => Target::Regex(pattern.clone()),
+            (.., Some(number)) => Target::Tomita(number.into()),
+            _ => Target::Random(self.kind.unwrap_or(Kind::Dfa), self.random.unwrap_or(1) as usize),
+        })
     }
 
-    fn target(&self, console: &Console) -> Result<Machine> {
-        let alphabet =
-            self.alphabet.as_deref().map(|symbols| Alphabet::new(Split::detect([symbols]).tokens(symbols.trim())));
-        let alphabet =
-            alphabet.transpose().map_err(|error| anyhow!("--alphabet: {error}"))?.map(|alphabet| alphabet.sorted());
-        let target = if let Some(path) = &self.machine {
-            input::machine(console, path)?
-        } else if let Some(pattern) = &self.regex {
-            extract::minimise(
-                &automata::from_regex(pattern, alphabet.as_ref()).map_err(|error| anyhow!("--regex: {error}"))?,
-            )
-        } else if let Some(language) = self.tomita.and_then(|number| tomita::language(number.into())) {
-            language
-        } else {
-            // Letters, since classes called 0 and 1 would read back as a DFA's labels.
-            let name = |number: u16| {
-                if number < 26 { char::from(b'A' + number as u8).to_string() } else { format!("A{number}") }
-            };
-            let outputs = Alphabet::new((0..self.outputs.unwrap_or(3)).map(name))?.sorted();
-            let signature =
-                Signature::new(self.kind.unwrap_or(Kind::Dfa), alphabet.unwrap_or_else(Alphabet::binary), outputs);
-            extract::minimise(&generate::random_machine(
-                &signature,
-                self.random.unwrap_or(1) as usize,
-                &mut self.rng(Stream::Target),
-            )?)
-        };
-        ensure!(
-            !target.signature().inputs().is_empty(),
-            "the target has no input symbols; for a regex, list them with --alphabet"
-        );
-        Ok(target)
-    }
-
-    fn words<'a>(&self, console: &Console, target: &'a Machine) -> Result<Words<'a>> {
-        let (symbols, is_mealy) = (target.signature().inputs().len(), target.kind() == Kind::Mealy);
-        let shortest = self.min_length.unwrap_or(0).max(usize::from(is_mealy));
-        let longest = self.max_length.unwrap_or(shortest.max(20));
-        ensure!(shortest <= longest, "--max-length is {longest}; make it at least {shortest}");
-        limits::STRING_SYMBOLS.check(longest)?;
-        let lengths = shortest..=longest;
-        let how_many = |length: usize| symbols.saturating_pow(length.min(64) as u32);
-        if self.all {
-            limits::SAMPLE_SYMBOLS.check(
-                lengths.clone().map(|length| length.saturating_mul(how_many(length))).fold(0, usize::saturating_add),
-            )?;
-        } else {
-            limits::SAMPLE_STRINGS.check(self.count as usize)?;
-        }
-        let words: Words =
-            match self.tomita.filter(|_| self.training_set).and_then(|number| tomita::training_set(number.into())) {
-                Some(set) => Box::new((0..set.len()).map(move |number| set.example(number).input().to_vec())),
-                None if self.all => Box::new(generate::all_words(symbols, lengths)),
-                None if is_mealy && self.balanced => {
-                    bail!("--balanced needs one label for each string, and a Mealy machine has none")
-                }
-                None if is_mealy && self.exclude.is_none() => {
-                    Box::new(generate::random_words(symbols, lengths, self.rng(Stream::Words)))
-                }
-                None if self.balanced => Box::new(generate::balanced_words(target, lengths, self.rng(Stream::Words))?),
-                None => Box::new(generate::distinct_words(symbols, lengths, self.rng(Stream::Words))),
-            };
-        let excluded = self.excluded(console, target.signature())?;
-        Ok(Box::new(words.filter(move |word| !excluded.contains(word)).take(if self.all {
-            usize::MAX
-        } else {
-            self.count as usize
-        })))
-    }
-
-    fn excluded(&self, console: &Console, signature: &Signature) -> Result<HashSet<Vec<Symbol>>> {
-        let Some(path) = &self.exclude else { return Ok(HashSet::new()) };
-        let (strings, warnings) = automata::read_strings(&console.read(path)?, &SampleOptions::default(), signature)?;
-        console.warn_all(&warnings);
-        let known = strings.signature().inputs().translation_to(signature.inputs());
-        Ok(strings
-            .examples()
-            .filter_map(|string| string.input().iter().map(|symbol| known[symbol.index()]).collect())
-            .collect())
-    }
-
-    fn warn_of_target(&self, console: &Console, target: &Machine) {
-        let signature = target.signature();
-        if self.regex.is_some() && !target.outputs().contains(&automata::ACCEPT) {
-            console
-                .warn("the pattern matches no string of these symbols; check --alphabet, and put spaces between words");
-        }
-        if signature.split() == Split::Chars && signature.inputs().get(" ").is_some() {
-            console.warn("a space is one of the symbols, so learn from this sample with --symbols chars");
-        }
-    }
-
-    fn warn_of_shortfalls(&self, console: &Console, sample: &Sample) {
-        if self.all || self.training_set {
-            return;
-        }
-        let kind = sample.signature().kind();
-        if (sample.len() as u64) < self.count {
-            let cause =
-                if kind == Kind::Mealy { "the others start with a missing arc" } else { "raise --max-length for more" };
-            console.warn(format_args!("made only {} of the {} asked for; {cause}", sample.len(), self.count));
-        }
-        let accepted = sample.examples().filter(|string| string.outputs() == [automata::ACCEPT]).count();
-        if kind == Kind::Dfa && !self.balanced && 50 * accepted.min(sample.len() - accepted) < sample.len() {
-            console.warn(format_args!(
-                "{accepted} of the {} strings are accepted; --balanced evens that out",
-                sample.len()
-            ));
-        }
+    fn settings(&self, console: &Console) -> Result<GenerateSettings> {
+        let chosen = [
+            (self.training_set, Selection::TrainingSet),
+            (self.all, Selection::All),
+            (self.balanced, Selection::Balanced),
+        ];
+        Ok(GenerateSettings {
+            alphabet: self.alphabet.clone(),
+            outputs: self.outputs,
+            selection: chosen
+                .into_iter()
+                .find_map(|(is_set, selection)| is_set.then_some(selection))
+                .unwrap_or_default(),
+            count: self.count as usize,
+            min_length: self.min_length,
+            max_length: self.max_length,
+            noise: self.noise,
+            exclude: self.exclude.as_ref().map(|path| console.read(path)).transpose()?,
+            seed: self.seed,
+        })
     }
 }

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use automata::MachineFormat;
-use base::files;
-use fsmith::Method;
 
-use super::search::SearchFlags;
-use super::summary::Summary;
-use super::{Console, Status};
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::cli::search::SearchFlags;
+use crate::files::{self, Plan};
+use crate::{Method, jobs};
 
 /// Strings to label next that a report lists.
 const REPORT_SUGGESTIONS: usize = 10;
@@ -33,64 +32,53 @@ pub struct Args {
     /// Write the trained network that gave the best machine
     #[arg(long, value_name = "NET")]
     save_net: Option<PathBuf>,
-    /// Skip the side run that estimates the accuracy on new strings
+    /// Hold no strings out, and so give no estimate of the accuracy on new ones
     #[arg(long)]
     no_estimate: bool,
     #[command(flatten)]
     search: SearchFlags,
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
+impl Command for Args {
+    fn files(&self) -> Plan {
+        self.search.files().writes_machine(&self.output).writes(self.report.iter().chain(&self.save_net))
+    }
+
+    fn run(&self, console: &Console) -> Result<Status> {
         let mut settings = self.search.settings(console)?;
         settings.estimate &= !self.no_estimate;
         ensure!(
             self.save_net.is_none() || settings.method == Method::R2bf,
             "--save-net needs a run in which a network wins; add --method r2bf"
         );
-        for path in &self.output {
-            MachineFormat::from_path(path)?;
-        }
-        for path in self.output.iter().chain(&self.report).chain(&self.save_net) {
-            self.search.check_not_an_input(path)?;
-            files::check_writable(path)?;
-        }
-
-        let sample = self.search.sample(console)?;
-        for path in &self.output {
-            MachineFormat::from_path(path)?.check_kind(sample.signature().kind()).map_err(|it| it.in_file(path))?;
-        }
+        let (sample, name) = (self.search.sample(console)?, self.search.sample_name());
+        files::check_forms(sample.signature().kind(), &self.output)?;
         let suggestions = if self.report.is_some() { REPORT_SUGGESTIONS } else { 0 };
-        let learned = self.search.learn(console, &sample, &settings, suggestions)?;
+        let learned = self.search.run(console, &sample, &settings, |job| job.suggest(suggestions).run())?;
+        console.warn_all(&learned.warnings(&name));
 
         // One output that fails must not cost the user the others.
-        let mut written: Vec<_> =
-            self.output.iter().map(|path| automata::save_machine(&learned.machine, path)).collect();
+        let is_unfinished = learned.is_untrained();
+        let outputs = console.sparing_all(&self.output, is_unfinished);
+        let mut written = vec![console.saved(files::save_machine(&learned.machine, &outputs))];
         match (&self.save_net, &learned.network) {
-            (Some(path), Some(witness)) => written.push(witness.network.save(path)),
+            (Some(path), Some(witness)) => written.push(witness.network.save(&console.sparing(path, is_unfinished))),
             (Some(path), None) => console.warn(format_args!(
                 "{}: not written, since no network gave a machine within the limits; raise --time or --max-states",
                 path.display()
             )),
             (None, _) => {}
         }
-        let summary = Summary::new(&learned, &settings);
         if let Some(path) = &self.report {
-            let page = crate::report::html(
-                &learned,
-                &sample,
-                &self.search.sample.display().to_string(),
-                &summary.to_string(),
-            )?;
-            written.push(files::write(path, page));
+            written.push(base::files::write(
+                &console.sparing(path, is_unfinished),
+                jobs::report(&learned, &sample, &name),
+            ));
         }
-        if console.json() {
-            console.print_json(&summary.json())?;
-        } else if self.output.is_empty() {
-            console.print(format_args!("{}\n{summary}", automata::machine_table(&learned.machine)))?;
-        } else {
-            console.print(summary)?;
+        if self.output.is_empty() && !console.json() {
+            console.preface(format_args!("{}\n", automata::machine_table(&learned.machine)))?;
         }
+        console.show(&learned.summary())?;
         written.into_iter().try_for_each(|outcome| outcome)?;
         Ok(Status::Done)
     }

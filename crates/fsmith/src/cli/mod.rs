@@ -1,5 +1,6 @@
-//! The list of commands, and how their results become an exit status.
+//! The whole `fsmith` command, as one function.
 
+mod command;
 mod completions;
 mod console;
 mod convert;
@@ -9,23 +10,27 @@ mod experiment;
 mod flags;
 mod g2p;
 mod generate;
-mod input;
 mod learn;
 mod morphism;
 mod net;
 mod predict;
+mod process;
 mod search;
 mod suggest;
-mod summary;
+mod terminal;
 
-use std::io;
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-pub use console::Console;
-pub use summary::percent;
+use self::command::{Command, Status};
+use self::console::{Console, Global};
+use self::terminal::Spelling;
+
+const ERROR_STATUS: u8 = 2;
+/// That of a main thread, which the command would have without `--threads`.
+const STACK_BYTES: usize = 8 << 20;
 
 const AFTER_HELP: &str = "\
 Example:
@@ -39,13 +44,13 @@ Exit status: 0 done or yes, 1 a definite no, 2 an error, 3 time ran out before a
 #[command(name = "fsmith", version, after_help = AFTER_HELP, max_term_width = 110)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Commands,
     #[command(flatten)]
-    global: flags::Global,
+    global: Global,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Commands {
     Learn(learn::Args),
     Predict(predict::Args),
     Eval(eval::Args),
@@ -54,55 +59,57 @@ enum Command {
     Suggest(suggest::Args),
     Generate(generate::Args),
     #[command(subcommand)]
-    Net(net::Command),
+    Net(net::Commands),
     Experiment(experiment::Args),
     #[command(subcommand)]
-    Morphism(morphism::Command),
-    G2p(g2p::Args),
+    Morphism(morphism::Commands),
+    #[command(subcommand)]
+    G2p(g2p::Commands),
     Completions(completions::Args),
 }
 
-impl Command {
-    fn run(self, console: &Console) -> Result<Status> {
-        match self {
-            Self::Learn(args) => args.run(console),
-            Self::Predict(args) => args.run(console),
-            Self::Eval(args) => args.run(console),
-            Self::Convert(args) => args.run(console),
-            Self::Diff(args) => args.run(console),
-            Self::Suggest(args) => args.run(console),
-            Self::Generate(args) => args.run(console),
-            Self::Net(args) => args.run(console),
-            Self::Experiment(args) => args.run(console),
-            Self::Morphism(args) => args.run(console),
-            Self::G2p(args) => args.run(console),
-            Self::Completions(args) => args.run(console),
-        }
+impl Commands {
+    fn run(&self, console: &Console) -> Result<Status> {
+        let command: &dyn Command = match self {
+            Self::Learn(args) => args,
+            Self::Predict(args) => args,
+            Self::Eval(args) => args,
+            Self::Convert(args) => args,
+            Self::Diff(args) => args,
+            Self::Suggest(args) => args,
+            Self::Generate(args) => args,
+            Self::Experiment(args) => args,
+            Self::Net(commands) => commands.chosen(),
+            Self::Morphism(commands) => commands.chosen(),
+            Self::G2p(commands) => commands.chosen(),
+            Self::Completions(args) => return args.run(console, Arguments::command()),
+        };
+        command.files().check()?;
+        let Some(threads) = console.threads() else { return command.run(console) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+        pool.install(|| command.run(console))
     }
 }
 
-/// How a command ended, when it was not with an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// Done, or yes.
-    Done = 0,
-    /// A definite no.
-    No = 1,
-    /// Time ran out before a yes or a no.
-    Undecided = 3,
-}
-
-pub fn main() -> ExitCode {
-    let Arguments { command, global } = Arguments::parse();
-    match Console::start(global).and_then(|console| command.run(&console)) {
-        Ok(status) => ExitCode::from(status as u8),
-        // A reader such as `head` has all that it wants.
-        Err(error) if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) => {
-            ExitCode::SUCCESS
+/// Runs the command on `arguments`, of which the first is the program's name, and gives its exit status.
+///
+/// It prints to the standard streams, and may be called any number of times. A command that can be interrupted takes
+/// over Ctrl-C for the rest of the process.
+///
+/// ```
+/// let bounds = |rho| fsmith::cli::run(["fsmith", "net", "bounds", "--fan-in", "2", "--threads", "1", "--rho", rho]);
+/// assert_eq!(["0.1", "0.4", "much"].map(bounds), [0, 1, 2]);
+/// ```
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let Arguments { command, global } = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(help_or_error) => {
+            let _ = help_or_error.print();
+            return if help_or_error.use_stderr() { ERROR_STATUS } else { Status::Done as u8 };
         }
-        Err(error) => {
-            console::say(format_args!("error: {error}"));
-            ExitCode::from(2)
-        }
-    }
+    };
+    let console = Console::new(global, Spelling::of(&Arguments::command()));
+    let outcome = command.run(&console);
+    process::swap_interruptible(None);
+    outcome.inspect_err(|error| console.fail(error)).map_or(ERROR_STATUS, |status| status as u8)
 }

@@ -1,10 +1,12 @@
 //! `fsmith suggest`.
 
 use anyhow::Result;
-use serde_json::json;
 
-use super::search::SearchFlags;
-use super::{Console, Status};
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::cli::search::SearchFlags;
+use crate::files::Plan;
+use crate::jobs;
 
 /// Print the strings most worth labelling next: those on which the best rival machines disagree
 #[derive(clap::Args)]
@@ -17,24 +19,17 @@ pub struct Args {
     search: SearchFlags,
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        let mut settings = self.search.settings(console)?;
-        settings.estimate = false;
-        let learned = self.search.learn(console, &self.search.sample(console)?, &settings, self.count.into())?;
-        let strings: Vec<_> = learned.suggestions.iter().map(|word| learned.machine.signature().spell(word)).collect();
-        if console.json() {
-            console.print_json(&json!({ "strings": strings, "states": learned.score.states }))?;
-        } else {
-            console.print(strings.iter().map(|string| format!("{string}\n")).collect::<String>())?;
-        }
-        if strings.is_empty() {
-            console.note(
-                "Found no rival as good as the best machine. A larger one may still fit; longer strings would show it.",
-            );
-        } else if strings.iter().any(String::is_empty) {
-            console.note("The empty line stands for the empty string.");
-        }
+impl Command for Args {
+    fn files(&self) -> Plan {
+        self.search.files()
+    }
+
+    fn run(&self, console: &Console) -> Result<Status> {
+        let (settings, sample) = (self.search.settings(console)?, self.search.sample(console)?);
+        let suggestions = self.search.run(console, &sample, &settings, |job| jobs::suggest(job, self.count.into()))?;
+        console.warn_all(&suggestions.learned.warnings(&self.search.sample_name()));
+        console.stream(&suggestions)?;
+        suggestions.note().into_iter().for_each(|note| console.note(note));
         Ok(Status::Done)
     }
 }

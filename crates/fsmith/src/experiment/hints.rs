@@ -5,13 +5,13 @@
 use anyhow::{Context, Result};
 use automata::{Evaluation, Machine, Signature, StateId, generate};
 use base::{Alphabet, SeededRng, SettingError, seeded};
-use fsmith::{Job, Settings};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::study::{Run, Study};
+use crate::{Job, Settings};
 
 /// As in the Abbadingo contest, which also gave the rule for the longest string.
 const TEST_STRINGS: usize = 1800;
@@ -44,6 +44,10 @@ impl Study for Hints {
             SettingError::require((0.0..=1.0).contains(&share), key, share, "from 0 to 1")?;
         }
         self.settings.check()
+    }
+
+    fn columns(&self) -> Vec<&'static str> {
+        vec!["accuracy", "solved", "learned_states", "changes"]
     }
 
     fn run(&self, run: &mut Run) -> Result<()> {

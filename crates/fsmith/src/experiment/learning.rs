@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use automata::{Evaluation, Machine, SampleOptions, Signature, generate};
 use base::{Alphabet, Encoding, SettingError, Text, seeded};
-use fsmith::{Job, Sample, Settings};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::study::{Run, Study};
+use crate::{Job, Sample, Settings};
 
 /// The strings that a random target labels for the test.
 const TEST_STRINGS: usize = 2000;
@@ -48,6 +48,14 @@ impl Study for Learning {
             SettingError::require((0.0..=1.0).contains(&noise), "noise", noise, "from 0 to 1")?;
         }
         self.settings.check()
+    }
+
+    fn columns(&self) -> Vec<&'static str> {
+        vec!["states", "train_accuracy", "test_accuracy", "solved", "method", "rounds", "stop"]
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        if let Data::Files { train, test } = &self.data { vec![train.clone(), test.clone()] } else { Vec::new() }
     }
 
     fn run(&self, run: &mut Run) -> Result<()> {

@@ -2,170 +2,151 @@
 //!
 //! Since runs share nothing but the folder, shards need no coordination, and a restart skips what is there.
 
+mod folder;
 mod hints;
 mod learning;
 mod morphism;
 mod paper;
 mod plot;
+mod studies;
 mod study;
 mod sweep;
 mod table;
 
+use std::fmt::{self, Display};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::str::FromStr;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Result, anyhow};
-use base::stored::Format;
-use base::{Budget, Encoding, Text, files};
-use serde::{Deserialize, Serialize};
+use anyhow::anyhow;
+use base::{Budget, SettingError, Text, Warning};
+use serde::Serialize;
 
-pub use plot::Plot;
-use study::{Row, Run};
-use sweep::{Point, Sweep};
-use table::Cells;
+use self::folder::{Folder, Planned};
+use self::study::Run;
+use self::sweep::Sweep;
+use crate::files::Plan;
+use crate::jobs::JobError;
 
-const FORMAT: Format = Format::new("fsmith-run", 1);
-
-/// What is stored of one run.
-#[derive(Serialize, Deserialize)]
-struct Record {
-    study: String,
-    parameters: Row,
-    seed: u64,
-    rows: Vec<Row>,
-    error: Option<String>,
+/// One share of a sweep's runs, written as `2/8`. Run number r belongs to share r modulo their count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    number: usize,
+    count: usize,
 }
 
-/// A run that is planned: a point of the sweep, and a seed.
-pub type Planned<'a> = (&'a Point, u64);
-
-pub struct Experiment {
-    sweep: Sweep,
-    points: Vec<Point>,
-    config: PathBuf,
-    folder: PathBuf,
+impl Shard {
+    /// Every run.
+    pub const ALL: Self = Self { number: 1, count: 1 };
 }
 
-/// The state of the output folder.
-#[derive(Default, Serialize)]
+impl FromStr for Shard {
+    type Err = SettingError;
+
+    fn from_str(text: &str) -> Result<Self, SettingError> {
+        let numbers = text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+        let (number, count) = numbers.unwrap_or((0, 0));
+        SettingError::require(count >= 1 && number <= count, "shard", text, "I/N with I at most N, such as 2/8")?;
+        Ok(Self { number, count })
+    }
+}
+
+/// The state of an experiment's folder. It displays as the tables, in Markdown.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Tally {
+    /// The runs of all shards.
     pub runs: usize,
+    /// Those that are finished.
     pub finished: usize,
     /// The name and the error of each run that failed.
     pub failed: Vec<String>,
-    /// The tables, in Markdown.
+    /// The runs that this call did.
     #[serde(skip)]
-    pub tables: String,
+    pub done_now: usize,
+    /// The run files that were found damaged.
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
+    #[serde(skip)]
+    tables: String,
 }
 
-impl Experiment {
-    /// Checks the whole config, then makes the output folder.
-    pub fn open(config: &Path, text: &Text, folder: &Path) -> Result<Self> {
-        let sweep = Sweep::read(text)?;
-        let points = sweep.points(text)?;
-        files::create_folder(&folder.join("runs"))?;
-        files::check_writable(&folder.join("rows.csv"))?;
-        Ok(Self { sweep, points, config: config.to_owned(), folder: folder.to_owned() })
+impl Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.tables)
     }
+}
 
-    fn planned(&self) -> impl Iterator<Item = Planned<'_>> {
-        self.points.iter().flat_map(|point| (0..self.sweep.seeds).map(move |seed| (point, seed)))
+/// Checks the whole of `config`, does the runs of `shard` that `folder` lacks, and makes the tables and plots.
+///
+/// Paths in the config are relative to the file that it is named after. `on_progress` is told the runs done, and the
+/// runs to do.
+///
+/// ```
+/// use fsmith::base::{Budget, Text};
+/// use fsmith::jobs::{Shard, experiment};
+///
+/// let config = Text::new("sweep.toml", "study = 'bounds'\nfixed.fan_in = 2\ngrid.rho = [0.1, 0.2]");
+/// let folder = tempfile::tempdir()?;
+/// assert_eq!(experiment(&config, folder.path(), Shard::ALL, &Budget::unlimited(), |_, _| ())?.finished, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn experiment(
+    config: &Text,
+    folder: &Path,
+    shard: Shard,
+    budget: &Budget,
+    on_progress: impl Fn(usize, usize) + Sync,
+) -> Result<Tally, JobError> {
+    let (sweep, config_path) = (Sweep::read(config)?, Path::new(config.name()));
+    let (points, config_folder) = (sweep.points(config)?, config_path.parent().unwrap_or(Path::new(".")));
+    let data = points.iter().flat_map(|point| &point.study.inputs).map(|path| config_folder.join(path));
+    Plan::default().reads([config_path]).reads(data).fills(folder, sweep.outputs()).check()?;
+    let folder = Folder::open(folder, &sweep)?;
+
+    let planned: Vec<Planned> =
+        points.iter().flat_map(|point| (0..sweep.seeds).map(move |seed| (point, seed))).collect();
+    let (mut pending, mut warnings) = (Vec::new(), Vec::new());
+    for &run in planned.iter().skip(shard.number % shard.count).step_by(shard.count) {
+        pending.extend((!folder.has_finished(run, &mut warnings)?).then_some(run));
     }
-
-    fn record_path(&self, (point, seed): Planned) -> PathBuf {
-        self.folder.join("runs").join(point.run_name(seed) + ".json")
-    }
-
-    fn record(&self, run: Planned) -> Result<Option<Record>> {
-        let path = self.record_path(run);
-        Ok(path.exists().then(|| FORMAT.from_json(&Text::read(&path, Encoding::default())?)).transpose()?)
-    }
-
-    /// The runs of one shard that are missing or have failed. Run number r belongs to shard r modulo `shards`.
-    pub fn pending(&self, shard: usize, shards: usize) -> Result<Vec<Planned<'_>>> {
-        let mut pending = Vec::new();
-        for run in self.planned().skip(shard % shards).step_by(shards) {
-            pending.extend(self.record(run)?.is_none_or(|record| record.error.is_some()).then_some(run));
-        }
-        Ok(pending)
-    }
-
-    /// Does `runs`, several at a time, each on one thread.
-    pub fn perform(&self, runs: &[Planned], budget: &Budget, on_finish: impl Fn() + Sync) -> Result<()> {
-        let queue = Mutex::new(runs.iter());
-        let next = || queue.lock().ok()?.next().filter(|_| !budget.is_spent());
-        let work = || -> Result<()> {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-            std::iter::from_fn(next)
-                .try_for_each(|&run| pool.install(|| self.perform_one(run, budget)).map(|()| on_finish()))
-        };
-        let timed = self.points.iter().any(|point| point.study.timed);
-        std::thread::scope(|scope| {
-            let count = if timed { 1 } else { rayon::current_num_threads() };
-            let workers: Vec<_> = (0..count).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().try_for_each(|worker| worker.join().map_err(|_| anyhow!("a worker panicked"))?)
-        })
-    }
-
-    fn perform_one(&self, (point, seed): Planned, budget: &Budget) -> Result<()> {
-        let config_folder = self.config.parent().unwrap_or(Path::new("."));
+    let done = AtomicUsize::new(0);
+    on_progress(0, pending.len());
+    in_parallel(&pending, budget, |(point, seed)| {
         let mut run = Run { seed, budget, config_folder, rows: Vec::new(), files: Default::default() };
         let outcome = catch_unwind(AssertUnwindSafe(|| (point.study.work)(&mut run)));
-        if budget.is_spent() {
-            return Ok(());
+        if !budget.is_spent() {
+            let error = outcome.unwrap_or_else(|_| Err(anyhow!("it panicked"))).err();
+            folder.keep(point, run, error.map(|error| error.to_string()))?;
+            on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, pending.len());
         }
-        for (name, content) in &run.files {
-            files::create_folder(&self.folder.join("files"))?;
-            files::write(&self.folder.join("files").join(format!("{}-{name}", point.run_name(seed))), content)?;
-        }
-        let error = outcome.unwrap_or_else(|_| Err(anyhow!("it panicked"))).err().map(|error| error.to_string());
-        let (study, parameters) = (self.sweep.study.clone(), point.parameters.clone());
-        let record = Record { study, parameters, seed, rows: run.rows, error };
-        Ok(files::write(&self.record_path((point, seed)), serde_json::to_vec(&FORMAT.wrap(&record))?)?)
-    }
+        Ok(())
+    })?;
 
-    /// Writes `rows.csv`, the tables and the plots, from the runs of all shards that are in the folder.
-    pub fn summarise(&self) -> Result<Tally> {
-        let (mut tally, mut rows) = (Tally::default(), Vec::new());
-        for (point, seed) in self.planned() {
-            tally.runs += 1;
-            let Some(record) = self.record((point, seed))? else { continue };
-            let mut shared = record.parameters;
-            shared.extend([("seed".to_owned(), seed.into()), ("run".to_owned(), point.run_name(seed).into())]);
-            if let Some(error) = record.error {
-                tally.failed.push(format!("run {}: {error}", point.run_name(seed)));
-                shared.insert("error".to_owned(), error.into());
-                rows.push(shared);
-            } else {
-                tally.finished += 1;
-                rows.extend(record.rows.into_iter().map(|row| shared.clone().into_iter().chain(row).collect()));
-            }
-        }
-        if !rows.is_empty() {
-            files::write(&self.folder.join("rows.csv"), Cells::of_rows(&rows).csv()?)?;
-        }
-        // Until every run is in, a column may be missing through no fault of the config.
-        match self.draw(&rows) {
-            Ok(tables) => tally.tables = tables,
-            Err(error) if tally.finished < tally.runs => tracing::info!("tables and plots must wait: {error}"),
-            Err(error) => return Err(error),
-        }
-        Ok(tally)
-    }
+    let (rows, finished, failed) = folder.rows(&planned, &mut warnings)?;
+    let tables = folder.summarise(&rows, finished > 0).map_err(JobError::unsuitable)?;
+    Ok(Tally { runs: planned.len(), finished, failed, done_now: done.into_inner(), warnings, tables })
+}
 
-    fn draw(&self, rows: &[Row]) -> Result<String> {
-        let in_config = |error| anyhow!("{}: {error}", self.config.display());
-        let mut tables = Vec::new();
-        for summary in &self.sweep.tables {
-            let cells = summary.of(rows).map_err(in_config)?;
-            files::write(&self.folder.join(format!("{}.csv", summary.name)), cells.csv()?)?;
-            files::write(&self.folder.join(format!("{}.md", summary.name)), cells.markdown())?;
-            tables.push(cells.markdown());
-        }
-        for plot in &self.sweep.plots {
-            files::write(&self.folder.join(format!("{}.svg", plot.name)), plot.svg(rows).map_err(in_config)?)?;
-        }
-        Ok(tables.join("\n"))
-    }
+/// Does `runs`, several at a time unless they are timed, each on one thread.
+fn in_parallel(
+    runs: &[Planned],
+    budget: &Budget,
+    perform: impl Fn(Planned) -> Result<(), JobError> + Sync,
+) -> Result<(), JobError> {
+    let queue = Mutex::new(runs.iter());
+    let next = || queue.lock().ok()?.next().filter(|_| !budget.is_spent());
+    let work = || {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(JobError::unsuitable)?;
+        std::iter::from_fn(next).try_for_each(|&run| pool.install(|| perform(run)))
+    };
+    let count = if runs.iter().any(|(point, _)| point.study.timed) { 1 } else { rayon::current_num_threads() };
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..count).map(|_| scope.spawn(work)).collect();
+        workers
+            .into_iter()
+            .try_for_each(|worker| worker.join().map_err(|_| JobError::unsuitable("a worker panicked"))?)
+    })
 }

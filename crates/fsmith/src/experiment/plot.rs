@@ -1,28 +1,10 @@
-//! Line and scatter plots of an experiment's rows, as SVG.
+//! A plot of an experiment's rows.
 
-use std::ops::Range;
-
-use anyhow::Result;
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
-use plotters::coord::types::RangedCoordf64;
-use plotters::prelude::*;
 use serde::Deserialize;
 
 use super::study::Row;
-use super::table::{Statistic, groups, number, rounded, selected};
-
-/// Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-const COLOURS: [RGBColor; 8] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-    RGBColor(140, 140, 140),
-];
-const FONT: &str = "sans-serif";
+use super::table::{Statistic, groups, number, selected};
+use crate::plot::{Chart, Series};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -60,46 +42,25 @@ pub struct Plot {
     log_y: bool,
 }
 
-type Series = (String, Vec<(f64, f64)>);
-
 impl Plot {
-    pub fn svg(&self, rows: &[Row]) -> Result<String> {
-        let series = self.series(rows)?;
-        let all = || series.iter().flat_map(|(_, points)| points);
-        let x_axis = Axis::over(all().map(|point| point.0), self.log_x);
-        let y_axis = Axis::over(all().map(|point| point.1), self.log_y);
-        let longest_name = series.iter().map(|(name, _)| name.chars().count() as u32).max().unwrap_or(0);
-        let legend_width = if longest_name == 0 { 0 } else { 40 + 7 * longest_name };
+    pub fn columns(&self) -> impl Iterator<Item = &String> {
+        self.series.iter().chain([&self.x, &self.y]).chain(self.wanted.keys())
+    }
 
-        let mut svg = String::new();
-        let canvas = SVGBackend::with_string(&mut svg, (600 + legend_width, 380)).into_drawing_area();
-        canvas.fill(&WHITE)?;
-        let (left, legend) = canvas.split_horizontally(600);
-        let mut builder = ChartBuilder::on(&left);
-        builder.caption(&self.title, (FONT, 18)).margin(12).x_label_area_size(42).y_label_area_size(62);
-        let mut chart = builder.build_cartesian_2d(x_axis, y_axis)?;
-        let mut mesh = chart.configure_mesh();
-        mesh.x_desc(self.x_label.as_ref().unwrap_or(&self.x)).y_desc(self.y_label.as_ref().unwrap_or(&self.y));
-        mesh.label_style((FONT, 15)).max_light_lines(0).bold_line_style(BLACK.mix(0.08)).draw()?;
-        for (((name, points), colour), place) in series.iter().zip(COLOURS.iter().cycle()).zip(0..) {
-            if self.kind == Kind::Line {
-                chart.draw_series(LineSeries::new(points.iter().copied(), colour.stroke_width(2)))?;
-            }
-            let dot = colour.mix(if self.kind == Kind::Line { 1.0 } else { 0.55 }).filled();
-            chart.draw_series(points.iter().map(|&point| Circle::new(point, 3, dot)))?;
-            if !name.is_empty() {
-                legend.draw(&Circle::new((8, 56 + 20 * place), 5, colour.filled()))?;
-                legend.draw(&Text::new(name.as_str(), (20, 50 + 20 * place), (FONT, 15)))?;
-            }
-        }
-        canvas.present()?;
-        drop((chart, left, legend, canvas));
-        Ok(svg)
+    pub fn svg(&self, rows: &[Row]) -> anyhow::Result<String> {
+        let chart = Chart {
+            title: &self.title,
+            x_label: self.x_label.as_ref().unwrap_or(&self.x),
+            y_label: self.y_label.as_ref().unwrap_or(&self.y),
+            log_x: self.log_x,
+            log_y: self.log_y,
+            is_joined: self.kind == Kind::Line,
+        };
+        Ok(chart.svg(&self.series(rows))?)
     }
 
     /// Points that a logarithmic axis cannot show are left out, with a warning.
-    fn series(&self, rows: &[Row]) -> Result<Vec<Series>> {
-        let used: Vec<&String> = self.series.iter().chain([&self.x, &self.y]).collect();
+    fn series(&self, rows: &[Row]) -> Vec<Series> {
         let one_series = |(key, rows): (Vec<String>, Vec<&Row>)| {
             let mut points: Vec<(f64, f64)> = match self.kind {
                 Kind::Scatter => rows.iter().filter_map(|row| number(row, &self.x).zip(number(row, &self.y))).collect(),
@@ -121,52 +82,6 @@ impl Plot {
             });
             (parts.collect::<Vec<_>>().join(", "), points)
         };
-        Ok(groups(&selected(rows, &self.wanted, &used)?, &self.series).into_iter().map(one_series).collect())
-    }
-}
-
-/// One type for linear and logarithmic axes, so that a config can choose.
-struct Axis {
-    scaled: RangedCoordf64,
-    logarithmic: bool,
-}
-
-impl Axis {
-    fn over(values: impl Iterator<Item = f64>, logarithmic: bool) -> Self {
-        let ends = values.map(|value| if logarithmic { value.log10() } else { value }).map(|value| (value, value));
-        let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
-        let margin = if high > low { 0.04 * (high - low) } else { 0.5 };
-        Self { scaled: (low - margin..high + margin).into(), logarithmic }
-    }
-}
-
-impl Ranged for Axis {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
-        self.scaled.map(&if self.logarithmic { value.log10() } else { *value }, limit)
-    }
-
-    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        if !self.logarithmic {
-            return self.scaled.key_points(hint);
-        }
-        let Range { start, end } = self.scaled.range();
-        let steps: &[f64] = if end - start < 3.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
-        let decades = (start.floor() as i32..=end.ceil() as i32).step_by(1 + (end - start) as usize / 10);
-        let marks = decades.flat_map(|decade| steps.iter().map(move |step| step * 10_f64.powi(decade)));
-        marks.filter(|mark| self.range().contains(mark)).collect()
-    }
-
-    fn range(&self) -> Range<f64> {
-        let Range { start, end } = self.scaled.range();
-        if self.logarithmic { 10_f64.powf(start)..10_f64.powf(end) } else { start..end }
-    }
-}
-
-impl ValueFormatter<f64> for Axis {
-    fn format(value: &f64) -> String {
-        rounded(if value.abs() < 1e-14 { 0.0 } else { *value })
+        groups(&selected(rows, &self.wanted), &self.series).into_iter().map(one_series).collect()
     }
 }

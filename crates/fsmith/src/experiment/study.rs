@@ -1,9 +1,9 @@
-//! What a kind of experiment must provide, and the list of kinds.
+//! What a kind of experiment must provide.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use base::{Budget, SettingError};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -19,6 +19,14 @@ pub trait Study: DeserializeOwned + Sync + 'static {
     /// Refuses a parameter outside its range, before any run starts.
     fn check(&self) -> Result<(), SettingError> {
         Ok(())
+    }
+
+    /// The columns that its rows may have, besides the parameters.
+    fn columns(&self) -> Vec<&'static str>;
+
+    /// The files that it reads, as the config names them.
+    fn inputs(&self) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     /// Does one run, on one thread. But for timings, its rows depend only on the parameters and the seed.
@@ -57,31 +65,18 @@ type Work = dyn Fn(&mut Run) -> Result<()> + Send + Sync;
 /// A study with its parameters, checked.
 pub struct Prepared {
     pub timed: bool,
+    pub columns: Vec<&'static str>,
+    pub inputs: Vec<PathBuf>,
     pub work: Box<Work>,
 }
 
-fn prepare<S: Study + Send>(parameters: toml::Table) -> Result<Prepared> {
+pub fn prepare<S: Study + Send>(parameters: toml::Table) -> Result<Prepared> {
     let study: S = parameters.try_into().map_err(|error| anyhow::anyhow!("{}", error.message().trim_end()))?;
     study.check()?;
-    Ok(Prepared { timed: S::TIMED, work: Box::new(move |run| study.run(run)) })
-}
-
-type Preparer = fn(toml::Table) -> Result<Prepared>;
-
-const STUDIES: &[(&str, Preparer)] = &[
-    ("learn", prepare::<super::learning::Learning>),
-    ("hints", prepare::<super::hints::Hints>),
-    ("tomita", prepare::<super::paper::Start>),
-    ("bounds", prepare::<super::paper::Bounds>),
-    ("clause-ratio", prepare::<super::morphism::ClauseRatio>),
-    ("local-search", prepare::<super::morphism::LocalSearch>),
-    ("padding", prepare::<super::morphism::Padding>),
-];
-
-pub(super) fn named(name: &str) -> Result<Preparer> {
-    let Some(&(_, preparer)) = STUDIES.iter().find(|(known, _)| *known == name) else {
-        let names: Vec<&str> = STUDIES.iter().map(|&(name, _)| name).collect();
-        bail!("there is no study {name:?}; choose one of {}", names.join(", "));
-    };
-    Ok(preparer)
+    Ok(Prepared {
+        timed: S::TIMED,
+        columns: study.columns(),
+        inputs: study.inputs(),
+        work: Box::new(move |run| study.run(run)),
+    })
 }

@@ -1,6 +1,6 @@
 //! An experiment's TOML file, and the runs that it stands for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::limits::Limit;
 use base::{FileError, Fingerprint, SettingError, Text};
@@ -8,9 +8,13 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::plot::Plot;
-use super::study::{self, Prepared, Row};
+use super::studies;
+use super::study::{Prepared, Row};
 use super::table::Summary;
+use crate::config::{line_of, read_config};
 
+/// The file of every row of every run.
+pub const ROWS: &str = "rows.csv";
 const RUNS: Limit = Limit::new(1_000_000, "runs in an experiment", "use fewer seeds or a smaller grid");
 
 /// Each case is run at each point of the grid, with each seed.
@@ -56,7 +60,7 @@ type Flat = BTreeMap<Vec<String>, Value>;
 
 impl Sweep {
     pub fn read(text: &Text) -> Result<Self, FileError> {
-        fsmith::read_config(text, Self::check)
+        read_config(text, Self::check)
     }
 
     fn check(&self) -> Result<(), SettingError> {
@@ -76,8 +80,9 @@ impl Sweep {
 
     /// All points, each checked by its study. `text` is the file that errors cite.
     pub fn points(&self, text: &Text) -> Result<Vec<Point>, FileError> {
-        let line_of = |key: &str| text.lines().find(|(_, line)| line.contains(key)).map_or(1, |(number, _)| number);
-        let prepare = study::named(&self.study).map_err(|error| text.error(line_of("study"), error, "see the docs"))?;
+        let line_of = |key: &str| line_of(text, key, "").unwrap_or(1);
+        let prepare =
+            studies::named(&self.study).map_err(|error| text.error(line_of("study"), error, "see the docs"))?;
         let only_case = [Table::new()];
         let cases = if self.cases.is_empty() { &only_case } else { self.cases.as_slice() };
         let mut choices: Vec<Flat> =
@@ -104,7 +109,28 @@ impl Sweep {
             fingerprint.add(&self.study).add(serde_json::json!(parameters).to_string());
             Ok(Point { parameters, study, fingerprint })
         };
-        choices.into_iter().map(point).collect()
+        let points = choices.into_iter().map(point).collect::<Result<Vec<_>, _>>()?;
+        self.check_columns(&points, text)?;
+        Ok(points)
+    }
+
+    /// Refuses a table or a plot that names a column which no run will give.
+    fn check_columns(&self, points: &[Point], text: &Text) -> Result<(), FileError> {
+        let mut known = BTreeSet::from(["error", "run", "seed"]);
+        for point in points {
+            known.extend(point.parameters.keys().map(String::as_str).chain(point.study.columns.iter().copied()));
+        }
+        let mut used = self.tables.iter().flat_map(Summary::columns).chain(self.plots.iter().flat_map(Plot::columns));
+        let Some(column) = used.find(|column| !known.contains(column.as_str())) else { return Ok(()) };
+        let remedy = format!("choose among {}", Vec::from_iter(known).join(", "));
+        let error = text.file_error(format_args!("no row has a column `{column}`"), remedy);
+        Err(line_of(text, column, "").into_iter().fold(error, FileError::at_line))
+    }
+
+    /// The files that are made of all runs together.
+    pub fn outputs(&self) -> impl Iterator<Item = String> {
+        let tables = self.tables.iter().flat_map(|table| ["csv", "md"].map(|form| format!("{}.{form}", table.name)));
+        tables.chain(self.plots.iter().map(|plot| format!("{}.svg", plot.name))).chain([ROWS.to_owned()])
     }
 }
 

@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::study::Row;
+use crate::words::rounded;
 
 /// How the values of a group become one number. True counts as 1, so a mean is then a share.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Statistic {
     #[default]
     Mean,
@@ -51,17 +53,13 @@ pub fn text(value: Option<&Value>) -> String {
     }
 }
 
-/// The rows that have all the values of `wanted`. Fails on a name in `columns` that no row has.
-pub fn selected<'a>(rows: &'a [Row], wanted: &Row, columns: &[&String]) -> Result<Vec<&'a Row>> {
-    for column in columns.iter().copied().chain(wanted.keys()) {
-        let known = rows.iter().any(|row| row.contains_key(column));
-        ensure!(known, "no row has a column `{column}`; choose among {}", column_names(rows).join(", "));
-    }
+/// The rows that have all the values of `wanted`.
+pub fn selected<'a>(rows: &'a [Row], wanted: &Row) -> Vec<&'a Row> {
     let has = |row: &Row, key: &String| match (number(row, key), number(wanted, key)) {
         (Some(own), Some(wanted)) => own == wanted,
         _ => row.get(key) == wanted.get(key),
     };
-    Ok(rows.iter().filter(|row| wanted.keys().all(|key| has(row, key))).collect())
+    rows.iter().filter(|row| wanted.keys().all(|key| has(row, key))).collect()
 }
 
 /// Rows with the same values in the columns `by`, in the order in which they first occur.
@@ -95,24 +93,20 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(&self, rows: &[Row]) -> Result<Cells> {
-        let used: Vec<&String> = self.by.iter().chain(self.columns.iter().map(|(_, column)| column)).collect();
-        let titles =
-            self.columns.iter().map(|(statistic, column)| format!("{statistic:?}").to_lowercase() + " " + column);
+    pub fn columns(&self) -> impl Iterator<Item = &String> {
+        self.by.iter().chain(self.columns.iter().map(|(_, column)| column)).chain(self.wanted.keys())
+    }
+
+    pub fn of(&self, rows: &[Row]) -> Cells {
+        let titles = self.columns.iter().map(|(statistic, column)| format!("{statistic} {column}"));
         let mut cells = vec![self.by.iter().cloned().chain(titles).collect()];
-        for (mut line, group) in groups(&selected(rows, &self.wanted, &used)?, &self.by) {
+        for (mut line, group) in groups(&selected(rows, &self.wanted), &self.by) {
             let values = self.columns.iter().map(|(statistic, column)| statistic.of(&group, column));
             line.extend(values.map(|value| value.map_or(String::new(), rounded)));
             cells.push(line);
         }
-        Ok(Cells(cells))
+        Cells(cells)
     }
-}
-
-/// Four significant digits, and all of the whole part.
-pub fn rounded(value: f64) -> String {
-    let short = if value.abs() < 1000.0 { format!("{value:.3e}").parse().unwrap_or(value) } else { value.round() };
-    if short != 0.0 && short.abs() < 1e-4 { format!("{short:e}") } else { short.to_string() }
 }
 
 /// A header, then lines.

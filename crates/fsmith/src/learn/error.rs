@@ -1,5 +1,7 @@
 //! Why a learning run cannot give a machine.
 
+use std::fmt::Display;
+
 use automata::{Kind, LearnerError, MachineError};
 use base::{FileError, LimitError, SettingError};
 
@@ -38,6 +40,21 @@ pub enum LearnError {
     /// The checkpoint cannot be used.
     #[error(transparent)]
     Checkpoint(#[from] FileError),
+    /// The weights of every network grew without bound.
+    #[error("every start diverged; lower `r2bf.learning_rate`")]
+    Diverged,
+}
+
+impl LearnError {
+    /// The message, with the file and the line to blame, where the sample and the hint go by these names.
+    pub fn in_files(&self, sample: impl Display, hint: Option<impl Display>) -> String {
+        match (self, hint) {
+            (Self::Conflict(conflict), _) => format!("{sample}:{}: {self}", conflict.lines[1]),
+            (Self::NoLabels | Self::Learner(_) | Self::Diverged, _) => format!("{sample}: {self}"),
+            (Self::HintKind { .. }, Some(hint)) => format!("{hint}: {self}"),
+            _ => self.to_string(),
+        }
+    }
 }
 
 impl From<MachineError> for LearnError {

@@ -1,10 +1,13 @@
 //! What a learning run gives.
 
-use automata::{Evaluation, Evidence, Machine, Score};
-use base::Symbol;
+use std::fmt::{self, Display};
+
+use automata::{Evaluation, Evidence, Kind, Machine, Score};
+use base::{Symbol, Warning};
 use serde::Serialize;
 
-use super::{Conflict, Estimate, HintChange, Origin, Verdict};
+use super::{Conflict, Estimate, HintChange, Origin, Settings, Verdict, part};
+use crate::words::{counted, left_out};
 
 /// The best machine of a run, and how far to trust it.
 #[derive(Clone, Debug)]
@@ -24,7 +27,7 @@ pub struct Learned {
     pub least_states: usize,
     /// How far the sample supports the machine.
     pub verdict: Verdict,
-    /// The accuracy of a side run on strings that it did not see, unless there was too little data or time for one.
+    /// How often it is right about new input, where a sound estimate exists.
     pub estimate: Option<Estimate>,
     /// The strings that the sample labels in more than one way.
     pub conflicts: Vec<Conflict>,
@@ -38,12 +41,39 @@ pub struct Learned {
     pub rounds: u64,
     /// Why there were no more.
     pub stop: Stop,
+    /// All labelled examples, unless time was too short for so many.
+    pub(super) examples_studied: usize,
+    pub(super) unlabelled: usize,
+    pub(super) settings: Settings,
 }
 
 impl Learned {
-    /// Whether the machine fits every label, and no smaller one can.
+    /// Whether the machine fits every label, and no smaller one can. A sample of one label proves nothing.
     pub fn proved_minimal(&self) -> bool {
-        self.score.mistakes == 0 && self.score.states <= self.least_states
+        self.score.mistakes == 0 && self.score.states <= self.least_states && self.verdict != Verdict::OneLabel
+    }
+
+    /// Whether the run was stopped before any learner had found a machine.
+    pub fn is_untrained(&self) -> bool {
+        self.origin == Origin::Majority && self.stop.is_early()
+    }
+
+    /// What was odd about the sample, which the warnings cite as `sample_name`.
+    pub fn warnings(&self, sample_name: &str) -> Vec<Warning> {
+        let unlabelled = left_out(self.unlabelled);
+        let general = unlabelled.into_iter().chain(part::warning(self.examples_studied, self.evaluation.examples));
+        let mut warnings: Vec<_> = general.map(|message| Warning::new(sample_name, None, message)).collect();
+        let of_conflict = |conflict: &Conflict, more: &str| {
+            Warning::new(sample_name, Some(conflict.lines[1]), format!("{conflict}; taken as noise{more}"))
+        };
+        match self.conflicts.as_slice() {
+            // In a real log, conflicts are too common to list.
+            [first, rest @ ..] if self.machine.kind() == Kind::Mealy && !rest.is_empty() => {
+                warnings.push(of_conflict(first, &format!(", like {}", counted(rest.len(), "other conflict"))));
+            }
+            all => warnings.extend(all.iter().map(|conflict| of_conflict(conflict, ""))),
+        }
+        warnings
     }
 
     /// The lines whose labels the machine disputes, in rising order.
@@ -71,7 +101,14 @@ pub enum Stop {
     Interrupted,
 }
 
-/// A run as it stands after a round.
+impl Stop {
+    /// Whether the search wanted to go on.
+    pub(super) fn is_early(self) -> bool {
+        matches!(self, Self::Time | Self::Interrupted)
+    }
+}
+
+/// A run as it stands after a round. It displays as "round 3; best so far: 4 states, 0 mistakes".
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
@@ -79,4 +116,10 @@ pub struct Progress {
     pub rounds: u64,
     /// The score of the best machine so far.
     pub best: Score,
+}
+
+impl Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&crate::words::progress(self.rounds, Some(&self.best)))
+    }
 }

@@ -1,90 +1,18 @@
 //! The loop of rounds: each learner's machines are minimised, scored, and ranked with those found before.
 
-use std::fmt::{self, Display};
-
-use automata::{Candidate, Learner, LearnerError, Machine, Round, Score, Standing, StateId, Task, Transitions};
+use automata::{Candidate, LearnerError, Machine, Noise, PrefixTree, Score, Standing, StateId, Task, Transitions};
 use base::Budget;
-use r2bf::{NetworkLearner, Witness};
+use r2bf::Witness;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::schedule::{Outcome, Schedule, Situation, Worker};
-use super::{LearnError, Method, Settings};
+use super::learners::{Learners, exhausted};
+use super::schedule::{Outcome, Schedule, Situation};
+use super::{LearnError, Method, Origin, Settings};
 
 /// The distinct machines kept from round to round.
 const LEADERS: usize = 8;
-
-/// Where a machine came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Origin {
-    /// The machine of one state that gives the commonest output. Every run starts with it.
-    Majority,
-    /// The hint, as it was given.
-    Hint,
-    /// State merging.
-    Merge,
-    /// Local search on another machine.
-    Polish,
-    /// The SAT solver.
-    Exact,
-    /// Extraction from a trained network.
-    R2bf,
-}
-
-impl Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl From<Worker> for Origin {
-    fn from(worker: Worker) -> Self {
-        match worker {
-            Worker::Merge => Self::Merge,
-            Worker::Polish => Self::Polish,
-            Worker::Exact => Self::Exact,
-            Worker::R2bf => Self::R2bf,
-        }
-    }
-}
-
-/// The learners of a run, set up and checked.
-pub(super) struct Learners<'a> {
-    pub settings: &'a Settings,
-    network: NetworkLearner,
-}
-
-impl<'a> Learners<'a> {
-    pub fn new(settings: &'a Settings) -> Result<Self, LearnError> {
-        settings.check()?;
-        Ok(Self { settings, network: NetworkLearner::new(&settings.r2bf, settings.backend)? })
-    }
-
-    fn round(
-        &self,
-        worker: Worker,
-        task: &Task,
-        standing: &Standing,
-        budget: &Budget,
-    ) -> Result<Round<Option<Witness>>, LearnerError> {
-        let plain = |round| with_witnesses(round, |()| None);
-        match worker {
-            Worker::Merge => self.settings.merge.round(task, standing, budget).map(plain),
-            Worker::Polish => self.settings.polish.round(task, standing, budget).map(plain),
-            Worker::Exact => self.settings.exact.round(task, standing, budget).map(plain),
-            Worker::R2bf => self.network.round(task, standing, budget).map(|round| with_witnesses(round, Some)),
-        }
-    }
-}
-
-fn with_witnesses<W, V>(round: Round<W>, convert: impl Fn(W) -> V) -> Round<V> {
-    let found = round.found.into_iter().map(|(machine, witness)| (machine, convert(witness)));
-    let mut converted = Round::new(found.collect(), round.work);
-    (converted.least_states, converted.exhausted) = (round.least_states, round.exhausted);
-    converted
-}
+/// The tree nodes that scoring may still visit once time has run out: about a fifth of a second.
+const LATE_NODES: usize = 20_000_000;
 
 /// Everything that one round hands to the next.
 pub(super) struct Search {
@@ -99,14 +27,26 @@ pub(super) struct Search {
     pub baseline: Score,
     pub rounds: u64,
     pub schedule: Schedule,
+    labels: usize,
+    has_conflicts: bool,
 }
 
 impl Search {
+    /// A search that knows the machine of one state, and the hint if that is whole.
     pub fn new(task: &Task) -> Result<Self, LearnError> {
-        let (leaders, schedule) = (vec![majority(task)?], Schedule::default());
-        let baseline = leaders[0].score;
-        let mut search =
-            Self { leaders, origin: Origin::Majority, network: None, least_states: 1, baseline, rounds: 0, schedule };
+        let loops = Transitions::from_fn(1, task.tree.signature().inputs().len(), |_, _| Some(StateId::new(0)));
+        let majority = scored(task, Machine::fitted(loops, task.tree)?);
+        let mut search = Self {
+            baseline: majority.score,
+            leaders: vec![majority],
+            origin: Origin::Majority,
+            network: None,
+            least_states: 1,
+            rounds: 0,
+            schedule: Schedule::default(),
+            labels: task.tree.observations(),
+            has_conflicts: task.tree.conflicts().next().is_some(),
+        };
         let whole_hint = task.hint.filter(|hint| hint.transitions().is_complete());
         if let Some(candidate) = whole_hint.and_then(|hint| assess(task, hint)) {
             search.admit(candidate, Origin::Hint);
@@ -118,59 +58,72 @@ impl Search {
         &self.leaders[0]
     }
 
-    fn situation<'a>(&'a self, method: Method, task: &'a Task) -> Situation<'a> {
+    pub fn situation(&self, method: Method) -> Situation {
+        let best = self.best().score;
         Situation {
             method,
-            task,
+            labels: self.labels,
+            has_conflicts: self.has_conflicts,
             baseline_bits: self.baseline.bits(),
-            leaders: &self.leaders,
-            least_states: self.least_states,
+            bits: best.bits(),
+            machine_bits: best.machine_bits,
+            fits: best.mistakes == 0,
+            is_smallest: best.states <= self.least_states,
         }
     }
 
-    pub fn has_stopped_paying(&self, method: Method, task: &Task) -> bool {
-        self.schedule.has_stopped_paying(&self.situation(method, task))
+    pub fn has_stopped_paying(&self, method: Method) -> bool {
+        self.schedule.has_stopped_paying(&self.situation(method))
     }
 
     /// Does the next round, unless none could find anything more.
     pub fn advance(&mut self, learners: &Learners, task: &Task, budget: &Budget) -> Result<bool, LearnError> {
-        let method = learners.settings.method;
-        let Some(worker) = self.schedule.next(&self.situation(method, task)) else { return Ok(false) };
+        let Some(learner) = self.schedule.next(learners.names(), &self.situation(learners.method)) else {
+            return Ok(false);
+        };
         let mut standing = Standing::default();
-        (standing.turn, standing.leaders) = (self.schedule.turns(worker), &self.leaders);
+        (standing.turn, standing.leaders) = (self.schedule.turns(learner), &self.leaders);
         standing.least_states = self.least_states;
-        let round = match learners.round(worker, task, &standing, budget) {
+        let round = match learners.round(learner, task, &standing, budget) {
             Err(refusal @ (LearnerError::Limit(_) | LearnerError::Unsuitable { .. }))
-                if method == Method::Auto && worker != Worker::Merge =>
+                if learners.method == Method::Auto && learner != Origin::Merge =>
             {
-                tracing::info!("{} is skipped: {refusal}", Origin::from(worker));
-                let mut nothing = Round::new(Vec::new(), 0);
-                nothing.exhausted = true;
-                nothing
+                tracing::info!("{learner} is skipped: {refusal}");
+                exhausted()
             }
             round => round?,
         };
         let before = self.best().score;
-        let assessed = round.found.into_par_iter().map(|(machine, witness)| Some((assess(task, &machine)?, witness)));
-        for (candidate, witness) in assessed.flatten().collect::<Vec<_>>() {
+        self.consider(round.found, learner, task, budget);
+        self.least_states = self.least_states.max(round.least_states);
+        self.rounds += 1;
+        let best = self.best().score;
+        let has_gained = best < before;
+        self.schedule.record(&Outcome { learner, work: round.work, exhausted: round.exhausted, has_gained });
+        let (states, mistakes, bits) = (best.states, best.mistakes, best.bits().round());
+        tracing::info!(work = round.work, states, mistakes, bits, "round {}: {learner}", self.rounds);
+        Ok(true)
+    }
+
+    /// Goes on from what a search on a part of this sample has found, and counts its rounds.
+    pub fn take_over(&mut self, earlier: &Self, task: &Task, budget: &Budget) {
+        let leaders = earlier.leaders.iter().map(|leader| (leader.machine.clone(), None));
+        let network = earlier.network.iter().map(|(best, witness)| (best.machine.clone(), Some(witness.clone())));
+        self.consider(leaders.chain(network).collect(), earlier.origin, task, budget);
+        self.rounds += earlier.rounds;
+    }
+
+    fn consider(&mut self, found: Vec<(Machine, Option<Witness>)>, origin: Origin, task: &Task, budget: &Budget) {
+        let in_time = |number: usize| number * task.tree.node_count() <= LATE_NODES || !budget.is_spent();
+        let assessed = found.into_par_iter().enumerate().filter(|(number, _)| in_time(*number));
+        let assessed = assessed.filter_map(|(_, (machine, witness))| Some((assess(task, &machine)?, witness)));
+        for (candidate, witness) in assessed.collect::<Vec<_>>() {
             let leads = self.network.as_ref().is_none_or(|(best, _)| candidate.score < best.score);
             if let Some(witness) = witness.filter(|_| leads) {
                 self.network = Some((candidate.clone(), witness));
             }
-            self.admit(candidate, worker.into());
+            self.admit(candidate, origin);
         }
-        self.least_states = self.least_states.max(round.least_states);
-        self.rounds += 1;
-        let best = self.best().score;
-        self.schedule.record(&Outcome {
-            worker,
-            work: round.work,
-            exhausted: round.exhausted,
-            has_paid: best < before,
-        });
-        let (states, mistakes, bits) = (best.states, best.mistakes, best.bits().round());
-        tracing::info!(work = round.work, states, mistakes, bits, "round {}: {}", self.rounds, Origin::from(worker));
-        Ok(true)
     }
 
     /// Ranks `candidate` among the leaders. Of two with one score, the earlier stays ahead.
@@ -185,10 +138,12 @@ impl Search {
     }
 }
 
-/// The machine of one state that gives the commonest output.
-pub(super) fn majority(task: &Task) -> Result<Candidate, LearnError> {
-    let loops = Transitions::from_fn(1, task.tree.signature().inputs().len(), |_, _| Some(StateId::new(0)));
-    Ok(scored(task, Machine::fitted(loops, task.tree)?))
+/// What `settings` ask to be learned from `tree`.
+pub(super) fn task<'a>(tree: &'a PrefixTree, hint: Option<&'a Machine>, settings: &Settings) -> Task<'a> {
+    let mut task = Task::new(tree, if settings.method == Method::Exact { Noise::Rate(0.0) } else { settings.noise });
+    (task.hint, task.max_states, task.seed) = (hint, settings.max_states, settings.seed);
+    task.scorer = task.scorer.with_hint(hint);
+    task
 }
 
 pub(super) fn scored(task: &Task, machine: Machine) -> Candidate {

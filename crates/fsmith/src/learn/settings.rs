@@ -1,19 +1,33 @@
 //! Every setting of a learning run. `configs/default.toml` shows them all.
 
-use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::time::Duration;
 
 use automata::Noise;
-use base::{FileError, SettingError, Text};
+use base::{Budget, FileError, SettingError, Text};
 use neural::Backend;
 use serde::{Deserialize, Serialize};
+
+use super::LearnError;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 /// Which learners a run uses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// All of them, each as far as it pays.
@@ -27,20 +41,11 @@ pub enum Method {
     Exact,
 }
 
-impl Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
 impl FromStr for Method {
     type Err = SettingError;
 
     fn from_str(name: &str) -> Result<Self, SettingError> {
-        let all = [Self::Auto, Self::R2bf, Self::Merge, Self::Exact];
-        let known = all.into_iter().find(|method| method.to_string().eq_ignore_ascii_case(name));
-        SettingError::require(known.is_some(), "method", name, "auto, r2bf, merge or exact")?;
-        Ok(known.unwrap_or_default())
+        base::choose("method", name)
     }
 }
 
@@ -66,7 +71,7 @@ pub struct Settings {
     pub noise: Noise,
     /// The most states that the machine may have.
     pub max_states: Option<usize>,
-    /// Whether a side run estimates the accuracy on new strings.
+    /// Whether some strings are held out for a while, to estimate the accuracy on new ones.
     pub estimate: bool,
     /// The network and its training.
     pub r2bf: r2bf::Settings,
@@ -123,6 +128,21 @@ impl Settings {
     /// The cap on wall-clock time that holds, if one does.
     pub fn time_cap(&self) -> Option<Duration> {
         self.time.or(self.rounds.is_none().then_some(DEFAULT_TIME))
+    }
+
+    /// `budget`, ended by the cap on time at the latest.
+    pub(crate) fn capped(&self, budget: &Budget) -> Budget {
+        self.time_cap().map_or(budget.clone(), |time| budget.capped(time))
+    }
+
+    /// Does `work` on the threads that these settings ask for.
+    pub(crate) fn on_its_threads<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, LearnError> + Send,
+    ) -> Result<T, LearnError> {
+        let Some(threads) = self.threads else { return work() };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map_err(|error| LearnError::Threads(error.to_string()))?.install(work)
     }
 
     /// Only the settings that decide what each round finds. The rest may change when a run is resumed.

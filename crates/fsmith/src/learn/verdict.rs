@@ -45,7 +45,8 @@ impl Verdict {
         }
     }
 
-    /// What a user should know and do, unless all is well.
+    /// What a user should know and do, unless all is well. [`Summary::advice`](crate::Summary::advice) also knows why the
+    /// run ended.
     pub fn advice(self) -> Option<&'static str> {
         match self {
             Self::Supported => None,

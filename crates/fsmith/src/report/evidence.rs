@@ -2,9 +2,9 @@
 
 use automata::{Kind, StateId};
 use base::Symbol;
-use fsmith::Learned;
 
 use super::markup::{cell, section, table, text};
+use crate::Learned;
 
 const MOST_ROWS: usize = 5000;
 

@@ -36,3 +36,8 @@ pub fn table(
         "<div class=\"scroll\"><table id=\"{id}\"><thead><tr>{headings}</tr></thead><tbody>\n{rows}</tbody></table></div>{rest}"
     )
 }
+
+/// What stands in the place of a picture that cannot be drawn.
+pub fn no_picture(cause: impl std::fmt::Display) -> String {
+    format!("<p>There is no picture: {}.</p>", escape_markup(&cause.to_string()))
+}

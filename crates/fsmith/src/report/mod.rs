@@ -1,22 +1,30 @@
-//! The page that `learn --report` writes: one file, with its style, script and pictures inside it.
+//! The page about a learned machine: one file, with its style, script and pictures inside it.
 
 mod evidence;
 mod markup;
 mod network;
 mod strings;
 
-use anyhow::Result;
 use automata::{Kind, MachineFormat, Sample, escape_markup};
-use fsmith::Learned;
 
-use self::markup::section;
-use crate::cli::percent;
+use self::markup::{no_picture, section};
+use crate::Learned;
+use crate::words::percent;
 
 /// The page may fetch nothing, whatever a symbol's name holds.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-/// `summary` is what the command says of the machine, a sentence a line.
-pub fn html(learned: &Learned, sample: &Sample, sample_name: &str, summary: &str) -> Result<String> {
+/// An HTML page that shows the machine and the evidence for it. `sample` must be the one that it was learned from.
+///
+/// ```
+/// let sample = fsmith::automata::tomita::training_set(4).unwrap();
+/// let page = fsmith::jobs::report(&fsmith::learn(&sample, &Default::default())?, &sample, "Tomita 4");
+/// assert!(page.contains("<h1>DFA learned from Tomita 4</h1>"));
+/// # Ok::<(), fsmith::LearnError>(())
+/// ```
+pub fn report(learned: &Learned, sample: &Sample, sample_name: &str) -> String {
+    let in_words = |key: &str, _: &str| (key == "json").then(|| "the JSON result".to_owned());
+    let summary = base::spell_settings(&learned.summary().to_string(), in_words);
     let title = format!("{} learned from {}", learned.machine.kind(), escape_markup(sample_name));
     let sentences: String = summary.lines().map(|line| format!("<p>{}</p>", escape_markup(line.trim()))).collect();
     let mut sections = vec![
@@ -27,10 +35,11 @@ pub fn html(learned: &Learned, sample: &Sample, sample_name: &str, summary: &str
         evidence::states(learned),
         evidence::arcs(learned),
     ];
-    sections.extend(learned.network.as_ref().map(network::training).transpose()?);
-    // No name can close the script element if it has no `<`.
-    let machine = serde_json::to_string(&learned.machine)?.replace('<', "\\u003c");
-    Ok(format!(
+    sections.extend(learned.network.as_ref().map(network::training));
+    // No name can close the script element if it has no `<`. JSON leaves some control characters as they are.
+    let escaped = |c: char| if c == '<' || c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let machine: String = serde_json::json!(learned.machine).to_string().chars().map(escaped).collect();
+    format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
@@ -39,7 +48,7 @@ pub fn html(learned: &Learned, sample: &Sample, sample_name: &str, summary: &str
         include_str!("style.css"),
         sections.concat(),
         include_str!("script.js"),
-    ))
+    )
 }
 
 fn figures(learned: &Learned) -> String {
@@ -64,8 +73,7 @@ fn figures(learned: &Learned) -> String {
 }
 
 fn explorer(learned: &Learned) -> String {
-    let picture = automata::write_machine(&learned.machine, MachineFormat::Svg)
-        .unwrap_or_else(|error| format!("<p>There is no picture: {}.</p>", escape_markup(&error.to_string())));
+    let picture = automata::write_machine(&learned.machine, MachineFormat::Svg).unwrap_or_else(no_picture);
     let body = format!(
         "<div class=\"controls\">\
          <input id=\"string\" aria-label=\"String\" placeholder=\"Type a string\" autocomplete=\"off\" spellcheck=\"false\">\

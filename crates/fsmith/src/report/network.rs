@@ -1,21 +1,19 @@
 //! How the best network trained, and the clusters that its states fell into.
 
-use anyhow::Result;
 use extract::Cluster;
 use r2bf::Witness;
-use serde_json::json;
 
-use super::markup::{cell, section, table};
-use crate::experiment::Plot;
+use super::markup::{cell, no_picture, section, table};
+use crate::plot::Chart;
 
 const MOST_POINTS: usize = 150;
 const MOST_CLUSTERS: usize = 200;
 const MOST_NEURONS: usize = 128;
 
-pub fn training(witness: &Witness) -> Result<String> {
+pub fn training(witness: &Witness) -> String {
     let plots = [("Cost E", &witness.curves.cost), ("Penalty P", &witness.curves.penalty)]
         .map(|(name, values)| curve(name, values));
-    let plots = format!("<div id=\"curves\">{}</div>", plots.into_iter().collect::<Result<String>>()?);
+    let plots = format!("<div id=\"curves\">{}</div>", plots.concat());
     let curves_note =
         "The best network of the run. E measures its mistakes, and P how far its states lie from 0 and 1.";
     let clusters_note = "Each cluster of state vectors became a state, before minimising. \
@@ -28,21 +26,20 @@ pub fn training(witness: &Witness) -> Result<String> {
         witness.clusters.len(),
         MOST_CLUSTERS,
     );
-    Ok(section("Training", curves_note, &plots) + &section("Clusters", clusters_note, &clusters))
+    section("Training", curves_note, &plots) + &section("Clusters", clusters_note, &clusters)
 }
 
-fn curve(name: &str, values: &[f32]) -> Result<String> {
+fn curve(name: &str, values: &[f32]) -> String {
     let step = values.len().div_ceil(MOST_POINTS).max(1);
     let shown = (1..)
         .zip(values)
         .filter(|&(epoch, value)| value.is_finite() && ((epoch - 1) % step == 0 || epoch == values.len()));
-    let rows = shown
-        .map(|(epoch, value)| serde_json::from_value(json!({ "epoch": epoch, name: value })))
-        .collect::<Result<Vec<_>, _>>()?;
-    if rows.is_empty() {
-        return Ok(format!("<p>{name}: no epoch was completed.</p>"));
+    let points: Vec<_> = shown.map(|(epoch, &value)| (epoch as f64, value.into())).collect();
+    if points.is_empty() {
+        return format!("<p>{name}: no epoch was completed.</p>");
     }
-    serde_json::from_value::<Plot>(json!({ "name": name, "title": name, "x": "epoch", "y": name }))?.svg(&rows)
+    let chart = Chart { title: name, x_label: "epoch", y_label: name, is_joined: true, ..Chart::default() };
+    chart.svg(&[(String::new(), points)]).unwrap_or_else(no_picture)
 }
 
 fn cluster_row((number, cluster): (usize, &Cluster)) -> String {

@@ -2,9 +2,9 @@
 
 use automata::{Kind, Mistake, Sample, Signature, escape_markup};
 use base::Symbol;
-use fsmith::Learned;
 
 use super::markup::{cell, section, table, text};
+use crate::Learned;
 
 const MOST_SUSPECTS: usize = 1000;
 /// Of a longer string, only the end is shown.

@@ -1,17 +1,13 @@
-//! `fsmith g2p`: its commands, and what they share.
+//! `fsmith g2p`: the commands that learn and give pronunciations.
 
 mod align;
 mod eval;
+mod flags;
 mod predict;
 mod rules;
 mod train;
 
-use std::path::{Path, PathBuf};
-
-use anyhow::Result;
-use g2p::{Lexicon, Settings, UnseenLetter};
-
-use super::{Console, Status};
+use super::command::Command;
 
 const EXAMPLE: &str = "\
 Example:
@@ -19,15 +15,9 @@ Example:
   fsmith g2p predict english.g2p words.txt";
 
 /// Learn pronunciations from a dictionary, and give them for new words
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLE)]
-pub struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+#[command(after_help = EXAMPLE)]
+pub enum Commands {
     Train(train::Args),
     Predict(predict::Args),
     Eval(eval::Args),
@@ -35,54 +25,14 @@ enum Command {
     Rules(rules::Args),
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        match self.command {
-            Command::Train(args) => args.run(console),
-            Command::Predict(args) => args.run(console),
-            Command::Eval(args) => args.run(console),
-            Command::Align(args) => args.run(console),
-            Command::Rules(args) => args.run(console),
+impl Commands {
+    pub fn chosen(&self) -> &dyn Command {
+        match self {
+            Self::Train(args) => args,
+            Self::Predict(args) => args,
+            Self::Eval(args) => args,
+            Self::Align(args) => args,
+            Self::Rules(args) => args,
         }
     }
-}
-
-/// What `train` and `align` share.
-#[derive(clap::Args)]
-#[command(about = None, long_about = None)]
-struct LexiconFlags {
-    /// A CMUdict, Kaldi, MFA or WikiPron dictionary; - is standard input
-    lexicon: PathBuf,
-    /// Settings that flags then override
-    #[arg(long, value_name = "FILE.toml")]
-    config: Option<PathBuf>,
-    /// Read every word in lower case
-    #[arg(long)]
-    fold_case: bool,
-    /// Remove ARPAbet's stress digits and the IPA's stress marks
-    #[arg(long)]
-    strip_stress: bool,
-}
-
-impl LexiconFlags {
-    fn settings(&self, console: &Console) -> Result<Settings> {
-        let mut settings = match &self.config {
-            Some(path) => fsmith::read_config(&console.read(path)?, Settings::check)?,
-            None => Settings::default(),
-        };
-        settings.fold_case |= self.fold_case;
-        settings.strip_stress |= self.strip_stress;
-        Ok(settings)
-    }
-}
-
-fn read_lexicon(console: &Console, path: &Path) -> Result<Lexicon> {
-    let lexicon = Lexicon::read(path, console.encoding())?;
-    console.warn_all(lexicon.warnings());
-    Ok(lexicon)
-}
-
-fn unseen_letters(word: &str, unseen: &[UnseenLetter]) -> String {
-    let changes: Vec<String> = unseen.iter().map(UnseenLetter::to_string).collect();
-    format!("\"{word}\" has letters not seen in training: {}", changes.join(", "))
 }

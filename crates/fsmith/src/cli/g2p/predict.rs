@@ -1,18 +1,19 @@
 //! `fsmith g2p predict`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use base::Warning;
-use g2p::{Kind, Model, Prediction, Predictor, WordList};
-use serde::Serialize;
+use g2p::{Kind, Model, Predictor, WordList};
 
-use super::{read_lexicon, unseen_letters};
-use crate::cli::{Console, Status};
+use super::flags::read_lexicon;
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::cli::terminal;
+use crate::files::Plan;
+use crate::jobs::{self, g2p::Pronunciations};
 
-/// Kaldi and MFA refuse a probability of zero.
-const LEAST_PROBABILITY: f64 = 1e-6;
+const JSON_START: &str = r#"{"words":["#;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,19 +44,12 @@ pub struct Args {
     placeholder: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Record<'a> {
-    word: &'a str,
-    #[serde(flatten)]
-    prediction: &'a Prediction,
-}
+impl Command for Args {
+    fn files(&self) -> Plan {
+        Plan::default().reads([&self.model, &self.words]).reads(&self.lexicon)
+    }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        let both_piped = self.words.as_os_str() == "-" && self.lexicon.as_ref() == Some(&self.words);
-        ensure!(!both_piped, "the words and --lexicon cannot both come from standard input; name a file for one");
-        let is_phone = |phone: &String| !phone.is_empty() && !phone.contains(char::is_whitespace);
-        ensure!(self.placeholder.iter().all(is_phone), "--placeholder must be one phone, such as spn");
+    fn run(&self, console: &Console) -> Result<Status> {
         let model = Model::read(&self.model)?;
         let mut predictor = Predictor::new(&model).nbest(self.nbest)?;
         if let Some(path) = &self.lexicon {
@@ -64,54 +58,37 @@ impl Args {
         if self.nbest > 1 && model.kind() == Kind::Rules {
             console.warn("rules give one answer for each word; train with --kind best for more");
         }
-
         let list = WordList::open(&self.words, console.encoding())?;
-        let (name, mut out) = (list.name().to_owned(), console.lines());
-        let mut comma = "";
-        if console.json() {
-            write!(out, "{{\"words\":[")?;
-        }
+        let (name, mut is_open) = (list.name().to_owned(), false);
+        // A batch at a time, so that a list of any length fits, and a pipe gets its answers as it asks.
         for batch in list {
             let (lines, words): (Vec<usize>, Vec<String>) = batch?.into_iter().unzip();
-            for ((line, word), mut prediction) in lines.into_iter().zip(&words).zip(predictor.predict_all(&words)) {
-                self.mend(word, &mut prediction, |message| console.warn(Warning::new(&name, Some(line), message)));
-                if console.json() {
-                    let record = serde_json::to_string(&Record { word, prediction: &prediction })?;
-                    write!(out, "{}{record}", std::mem::replace(&mut comma, ","))?;
-                } else {
-                    self.print(word, &prediction, &mut out)?;
-                }
+            let found = jobs::g2p::predict(&predictor, words, self.placeholder.as_deref())?;
+            for (line, word) in lines.into_iter().zip(&found.words) {
+                word.warnings().for_each(|message| console.warn(Warning::new(&name, Some(line), message)));
             }
-            out.flush()?;
+            if !self.print(&found, console, &mut is_open)? {
+                return Ok(Status::Done);
+            }
         }
         if console.json() {
-            writeln!(out, "]}}")?;
+            terminal::print(|out| writeln!(out, "{}]}}", if is_open { "" } else { JSON_START }))?;
         }
-        out.flush()?;
         Ok(Status::Done)
     }
+}
 
-    /// Warns of what is odd about a word, and gives it the placeholder if it has no phones.
-    fn mend(&self, word: &str, prediction: &mut Prediction, warn: impl Fn(String)) {
-        if !prediction.unseen.is_empty() {
-            warn(unseen_letters(word, &prediction.unseen));
+impl Args {
+    /// The batches make one JSON list, which `is_open` once it has a word. False if the reader wants no more.
+    fn print(&self, found: &Pronunciations, console: &Console, is_open: &mut bool) -> Result<bool> {
+        if !console.json() {
+            return terminal::print(|out| write!(out, "{}", terminal::escaped(found.lines(self.probabilities))));
         }
-        for silent in prediction.pronunciations.iter_mut().filter(|it| it.phones.is_empty()) {
-            silent.phones.extend(self.placeholder.clone());
-            if self.placeholder.is_none() {
-                warn(format!("\"{word}\" gets no phones; for Kaldi or MFA, add --placeholder spn"));
-            }
-        }
-    }
-
-    fn print(&self, word: &str, prediction: &Prediction, out: &mut impl Write) -> Result<()> {
-        for pronunciation in &prediction.pronunciations {
-            write!(out, "{word}\t")?;
-            if self.probabilities {
-                write!(out, "{:.6}\t", pronunciation.probability.max(LEAST_PROBABILITY))?;
-            }
-            writeln!(out, "{}", pronunciation.phones.join(" "))?;
-        }
-        Ok(())
+        terminal::print(|out| {
+            found.words.iter().try_for_each(|word| {
+                write!(out, "{}", if std::mem::replace(is_open, true) { "," } else { JSON_START })?;
+                terminal::write_json(out, word)
+            })
+        })
     }
 }

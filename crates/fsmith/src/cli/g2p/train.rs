@@ -4,13 +4,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use base::files;
-use g2p::{Kind, Progress, Settings, Summary, Training};
+use g2p::{Kind, Progress, Settings};
 use morphism::Width;
 use neural::Backend;
 
-use super::{LexiconFlags, read_lexicon};
-use crate::cli::{Console, Status, flags};
+use super::flags::{LexiconFlags, read_lexicon};
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::cli::flags;
+use crate::files::Plan;
+use crate::jobs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,37 +56,30 @@ pub struct Args {
     source: LexiconFlags,
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        let settings = self.settings(console)?;
-        flags::check_not_an_input(&self.output, std::iter::once(&self.source.lexicon).chain(&self.source.config))?;
-        files::check_writable(&self.output)?;
-        let lexicon = read_lexicon(console, &self.source.lexicon)?;
+impl Command for Args {
+    fn files(&self) -> Plan {
+        self.source.files().writes([&self.output]).checkpoints(self.checkpoint.as_deref())
+    }
 
-        let bar = console.progress(Some(1));
+    fn run(&self, console: &Console) -> Result<Status> {
+        let (settings, lexicon) = (self.settings(console)?, read_lexicon(console, &self.source.lexicon)?);
+        let (budget, bar) = (console.budget(self.time), console.progress(Some(1)));
         let show = |Progress { stage, done, total, .. }| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
             bar.set_message(stage.label());
             tracing::info!("{}: {} of {total}", stage.label(), done + 1);
         };
-        let training = Training::new(&lexicon, &settings).budget(console.budget(self.time));
-        let trained = training.checkpoint(self.checkpoint.as_deref()).on_progress(&show).run();
-        bar.finish_and_clear();
-        let (model, summary) = trained?;
-        model.write(&self.output)?;
-
-        if !summary.finished {
-            console.warn("training was stopped early, so the model is less accurate than it could be");
-        }
-        if summary.rules.is_some_and(|rules| rules > settings.rules.max_rules) {
-            console
-                .warn(format_args!("each of the {} letters needs a rule, so --max-rules is passed", summary.letters));
-        }
-        if console.json() { console.print_json(&summary) } else { console.print(describe(&summary)) }?;
+        let trained = jobs::g2p::train(&lexicon, &settings, self.checkpoint.as_deref(), &budget, show)?;
+        drop(bar);
+        console.warn_all(&trained.warnings);
+        trained.model.write(console.sparing(&self.output, trained.is_unfinished))?;
+        console.show(&trained)?;
         Ok(Status::Done)
     }
+}
 
+impl Args {
     fn settings(&self, console: &Console) -> Result<Settings> {
         let mut settings = self.source.settings(console)?;
         settings.kind = self.kind.unwrap_or(settings.kind);
@@ -91,9 +87,6 @@ impl Args {
         settings.backend = self.backend.unwrap_or(settings.backend);
         if settings.kind == Kind::Rules {
             ensure!(self.epochs.is_none(), "--epochs is for the network, and --kind rules has none; leave it out");
-            if self.checkpoint.is_some() {
-                console.warn("--checkpoint saves a network, and --kind rules has none");
-            }
             settings.rules.window = self.window.unwrap_or(settings.rules.window);
             settings.rules.max_rules = self.max_rules.unwrap_or(settings.rules.max_rules);
         } else {
@@ -104,26 +97,4 @@ impl Args {
         settings.check()?;
         Ok(settings)
     }
-}
-
-fn describe(summary: &Summary) -> String {
-    let Summary { entries, letters, phones, .. } = *summary;
-    let counts = [
-        ("entries", Some(entries)),
-        ("letters", Some(letters)),
-        ("phones", Some(phones)),
-        ("rules", summary.rules),
-        ("n-grams", summary.ngrams),
-        ("epochs", summary.epochs),
-    ];
-    let mut lines: Vec<String> =
-        counts.iter().filter_map(|&(name, count)| Some(format!("{name:10}{}", count?))).collect();
-    if let Some(tuning) = summary.held_out {
-        lines.push(format!("weights   n-grams {:.2}, network {:.2}", tuning.ngram_weight, tuning.network_weight));
-        lines.push(format!(
-            "held out  WER {:.1}% on {} of the words, before they joined the rest",
-            tuning.wer, tuning.words
-        ));
-    }
-    lines.join("\n")
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use morphism::Morphism;
-use serde_json::json;
 
-use super::output;
-use crate::cli::{Console, Status};
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::files::{self, Plan};
+use crate::jobs;
 
 /// Print a morphism's rules, or write it as an AT&T transducer with its symbol tables
 #[derive(clap::Args)]
@@ -20,16 +21,18 @@ pub struct Args {
     output: Vec<PathBuf>,
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        output::check_writable(&self.output, &self.file)?;
-        let morphism = Morphism::from_json(&console.read(&self.file)?)?;
-        output::save(&morphism, &self.output)?;
-        if console.json() {
-            console.print_json(&json!({ "morphism": output::json(&morphism) }))?;
-        } else if self.output.is_empty() {
-            console.print(output::table(&morphism))?;
+impl Command for Args {
+    fn files(&self) -> Plan {
+        Plan::default().reads([&self.file]).writes_morphism(&self.output)
+    }
+
+    fn run(&self, console: &Console) -> Result<Status> {
+        let exported = jobs::morphism::export(Morphism::from_json(&console.read(&self.file)?)?);
+        console.saved(files::save_morphism(&exported.morphism.0, &self.output))?;
+        if self.output.is_empty() {
+            console.preface(&exported.morphism)?;
         }
+        console.show_as(&exported, String::new)?;
         Ok(Status::Done)
     }
 }

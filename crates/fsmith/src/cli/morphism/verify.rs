@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use base::Split;
 use morphism::Morphism;
-use serde_json::json;
 
-use super::PairsFlags;
-use crate::cli::summary::counted;
-use crate::cli::{Console, Status};
+use super::flags::PairsFlags;
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::files::Plan;
+use crate::jobs;
 
 /// Check that a morphism gives every pair, and name the first that it does not
 #[derive(clap::Args)]
@@ -25,25 +25,16 @@ pub struct Args {
     source: PairsFlags,
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
+impl Command for Args {
+    fn files(&self) -> Plan {
+        self.source.files().reads([&self.file])
+    }
+
+    fn run(&self, console: &Console) -> Result<Status> {
         let morphism = Morphism::from_json(&console.read(&self.file)?)?;
-        let is_forced = morphism.split() == Split::Words || morphism.inputs().get(" ").is_some();
-        let pairs = self.source.read(console, is_forced.then_some(morphism.split()))?;
-        let Err(mismatch) = morphism::verify(&morphism, &pairs) else {
-            let text = format!("Verified: the morphism gives all {}.", counted(pairs.len(), "pair"));
-            if console.json() { console.print_json(&json!({ "consistent": true })) } else { console.print(text) }?;
-            return Ok(Status::Done);
-        };
-        let wrong = morphism::mistakes(&morphism, &pairs).count();
-        if console.json() {
-            let object =
-                json!({ "consistent": false, "line": mismatch.line, "cause": mismatch.to_string(), "wrong": wrong });
-            console.print_json(&object)?;
-        } else {
-            let (file, line, all) = (self.source.pairs.display(), mismatch.line, counted(pairs.len(), "pair"));
-            console.print(format_args!("{file}:{line}: {mismatch}\nIt gets {wrong} of {all} wrong."))?;
-        }
-        Ok(Status::No)
+        let pairs = self.source.read(console, jobs::morphism::known_split(&morphism))?;
+        let verified = jobs::morphism::verify(&morphism, &pairs);
+        console.show_as(&verified, || verified.describe(&self.source.name()))?;
+        Ok(Some(verified.consistent).into())
     }
 }

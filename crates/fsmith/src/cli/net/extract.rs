@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
-use automata::{Evaluation, MachineFormat, Noise, PrefixTree, Sample, Signature, Task};
-use base::{Alphabet, SettingError, Symbol, files};
-use serde_json::json;
+use anyhow::{Result, anyhow};
+use automata::Noise;
 
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
 use crate::cli::flags::{self, SampleFlags};
-use crate::cli::summary::counted;
-use crate::cli::{Console, Status, input};
+use crate::files::{self, Plan};
+use crate::jobs::net;
 
 /// Cluster the states that a sample drives a network through, and make a machine of the clusters
 #[derive(clap::Args)]
@@ -37,65 +37,26 @@ pub struct Args {
     reading: SampleFlags,
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        let distance = self.cluster_distance.unwrap_or(1.0);
-        SettingError::require(distance > 0.0 && distance.is_finite(), "cluster-distance", distance, "above 0")?;
-        let network = input::network(console, &self.network)?;
-        for path in &self.output {
-            MachineFormat::from_path(path)?.check_kind(network.signature().kind()).map_err(|it| it.in_file(path))?;
-            flags::check_not_an_input(path, [&self.network, &self.sample])?;
-            files::check_writable(path)?;
-        }
-        let sample = input::sample(console, &self.sample, &self.reading.options().suiting(network.signature()))?;
-        let known = translated(&sample, network.signature());
-        let tree = PrefixTree::new(&known.map_err(|error| anyhow!("{}: {error}", self.sample.display()))?);
-        let (task, budget) = (Task::new(&tree, self.noise.unwrap_or_default()), console.budget(self.time));
-        let extraction = r2bf::distil(&network, &task, self.cluster_distance, &budget)?.extraction;
-        if budget.is_spent() {
-            console.warn("time ran out, so smaller cluster distances were not tried");
-        }
+impl Command for Args {
+    fn files(&self) -> Plan {
+        Plan::default().reads([&self.network, &self.sample]).writes_machine(&self.output)
+    }
 
-        let machine = &extraction.machine;
-        let written: Vec<_> = self.output.iter().map(|path| automata::save_machine(machine, path)).collect();
-        let record = Evaluation::of(machine, &sample);
-        if console.json() {
-            console.print_json(&json!({
-                "states": machine.state_count(),
-                "clusters": extraction.clusters.len(),
-                "cluster_distance": extraction.cluster_distance,
-                "train_accuracy": record.step_accuracy(),
-                "suspects": record.mistakes.iter().map(|mistake| mistake.line).collect::<Vec<_>>(),
-            }))?;
-        } else {
-            if self.output.is_empty() {
-                console.print(automata::machine_table(machine))?;
-            }
-            console.print(format_args!(
-                "{} from {}, with {} on the sample.",
-                counted(machine.state_count(), "state"),
-                counted(extraction.clusters.len(), "cluster"),
-                counted(record.mistakes.len(), "mistake"),
-            ))?;
+    fn run(&self, console: &Console) -> Result<Status> {
+        let network = console.network(&self.network)?;
+        files::check_forms(network.signature().kind(), &self.output)?;
+        let sample = console.sample(&self.sample, &self.reading.options().suiting(network.signature()))?;
+        let (noise, budget) = (self.noise.unwrap_or_default(), console.budget(self.time));
+        let extracted = net::extract(&network, &sample, self.cluster_distance, noise, &budget)
+            .map_err(|error| anyhow!(error.in_file(self.sample.display())))?;
+        console.warn_all(&extracted.warnings);
+        let saved =
+            files::save_machine(&extracted.machine, &console.sparing_all(&self.output, extracted.is_unfinished));
+        if self.output.is_empty() && !console.json() {
+            console.preface(automata::machine_table(&extracted.machine))?;
         }
-        written.into_iter().try_for_each(|outcome| outcome)?;
+        console.show(&extracted)?;
+        console.saved(saved)?;
         Ok(Status::Done)
     }
-}
-
-/// The labelled examples of `sample`, in the symbols of the network's signature `own`.
-fn translated(sample: &Sample, own: &Signature) -> Result<Sample> {
-    let (theirs, remedy) = (sample.signature(), "give the sample that the network was trained on");
-    ensure!(theirs.kind() == own.kind(), "it suits a {}, and the network a {}; {remedy}", theirs.kind(), own.kind());
-    let rename = |symbols: &[Symbol], from: &Alphabet, to: &Alphabet| -> Result<Vec<Symbol>> {
-        let names = symbols.iter().map(|&symbol| from.name(symbol));
-        names.map(|name| to.get(name).ok_or_else(|| anyhow!("the network does not know {name:?}; {remedy}"))).collect()
-    };
-    let mut translated = Sample::new(own.clone());
-    for example in sample.examples().filter(|example| example.is_labelled()) {
-        let input = rename(example.input(), theirs.inputs(), own.inputs())?;
-        translated.push(&input, &rename(example.outputs(), theirs.outputs(), own.outputs())?)?;
-    }
-    ensure!(!translated.is_empty(), "no string has a label; {remedy}");
-    Ok(translated)
 }

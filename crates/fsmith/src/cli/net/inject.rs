@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use base::files;
-use r2bf::{InjectError, InjectSettings, Injection, Wiring};
-use serde_json::json;
+use r2bf::{InjectSettings, Wiring};
 
-use crate::cli::{Console, Status, input};
+use crate::cli::command::{Command, Status};
+use crate::cli::console::Console;
+use crate::cli::flags::MachineFlags;
+use crate::files::Plan;
+use crate::jobs::net;
 
 /// Build a network that behaves as a machine
 #[derive(clap::Args)]
@@ -24,38 +26,22 @@ pub struct Args {
     /// The logical threshold [default: chosen from the largest fan-in]
     #[arg(long, value_name = "R", allow_negative_numbers = true)]
     rho: Option<f64>,
+    #[command(flatten)]
+    reading: MachineFlags,
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> Result<Status> {
-        files::check_writable(&self.output)?;
-        let machine = input::machine(console, &self.machine)?;
+impl Command for Args {
+    fn files(&self) -> Plan {
+        Plan::default().reads([&self.machine]).writes([&self.output])
+    }
+
+    fn run(&self, console: &Console) -> Result<Status> {
         let mut settings = InjectSettings::default();
         (settings.wiring, settings.rho) = (self.wiring, self.rho);
-        let Injection { network, threshold, width, weights, neuron_fan_in, .. } = r2bf::inject(&machine, &settings)
-            .map_err(|error| match error {
-                InjectError::Setting(_) => anyhow!(error),
-                _ => anyhow!("{}: {error}", self.machine.display()),
-            })?;
-        network.save(&self.output)?;
-        let (neurons, units, rho) = (network.neurons(), network.units().len(), threshold.get());
-        if console.json() {
-            console.print_json(&json!({
-                "neurons": neurons,
-                "units": units,
-                "fan_in": neuron_fan_in,
-                "rho": rho,
-                "width": width,
-                "weight": weights.weight,
-                "bias": weights.bias,
-            }))?;
-        } else {
-            console.print(format_args!(
-                "Neurons: {neurons}. Units: {units}. Largest fan-in: {neuron_fan_in}.\n\
-                 rho {rho}, width {width:.4}, weight {:.4}, bias {:.4}",
-                weights.weight, weights.bias
-            ))?;
-        }
+        let injected = net::inject(&console.machine(&self.machine, self.reading.kind)?, &settings)
+            .map_err(|error| anyhow!(error.in_file(self.machine.display())))?;
+        injected.network.save(&self.output)?;
+        console.show(&injected)?;
         Ok(Status::Done)
     }
 }

@@ -6,9 +6,7 @@ mod extract;
 mod inject;
 mod train;
 
-use anyhow::Result;
-
-use super::{Console, Status};
+use super::command::Command;
 
 /// Train, inject, extract from and certify R²BF networks
 #[derive(clap::Subcommand)]
@@ -17,7 +15,7 @@ Example:
   fsmith net train sample.csv -o sample.net
   fsmith net extract sample.net sample.csv -o machine.json
   fsmith net certify sample.net machine.json")]
-pub enum Command {
+pub enum Commands {
     Train(train::Args),
     Extract(extract::Args),
     Inject(inject::Args),
@@ -25,14 +23,14 @@ pub enum Command {
     Bounds(bounds::Args),
 }
 
-impl Command {
-    pub fn run(self, console: &Console) -> Result<Status> {
+impl Commands {
+    pub fn chosen(&self) -> &dyn Command {
         match self {
-            Self::Train(args) => args.run(console),
-            Self::Extract(args) => args.run(console),
-            Self::Inject(args) => args.run(console),
-            Self::Certify(args) => args.run(console),
-            Self::Bounds(args) => args.run(console),
+            Self::Train(args) => args,
+            Self::Extract(args) => args,
+            Self::Inject(args) => args,
+            Self::Certify(args) => args,
+            Self::Bounds(args) => args,
         }
     }
 }

@@ -27,6 +27,10 @@ impl Study for ClauseRatio {
         SettingError::require((0.5..=15.0).contains(&self.ratio), "ratio", self.ratio, "from 0.5 to 15")
     }
 
+    fn columns(&self) -> Vec<&'static str> {
+        vec!["route", "satisfiable", "seconds"]
+    }
+
     fn run(&self, run: &mut Run) -> Result<()> {
         let rng = &mut seeded(run.seed, &[]);
         let clause = |_| {

@@ -30,6 +30,10 @@ impl Study for LocalSearch {
         SettingError::require((0.0..=1.0).contains(&self.corrupted), "corrupted", self.corrupted, "from 0 to 1")
     }
 
+    fn columns(&self) -> Vec<&'static str> {
+        vec!["loss", "local", "optimum", "excess", "found_optimum"]
+    }
+
     fn run(&self, run: &mut Run) -> Result<()> {
         let rng = &mut seeded(run.seed, &[]);
         let random_image = |rng: &mut base::SeededRng| match rng.random_range(0..=self.outputs) {

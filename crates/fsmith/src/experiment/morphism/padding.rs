@@ -45,6 +45,10 @@ impl Study for Padding {
         SettingError::require((1..=9).contains(&self.size), "size", self.size, "1 to 9")
     }
 
+    fn columns(&self) -> Vec<&'static str> {
+        vec!["dictionaries", "misses", "share", "example", "padded_loss", "optimum"]
+    }
+
     fn run(&self, run: &mut Run) -> Result<()> {
         let entries = self.entries();
         let (mut dictionaries, mut misses, mut first) = (0, 0, None);

@@ -21,6 +21,10 @@ impl Study for Bounds {
         Threshold::new(self.rho).map(drop)
     }
 
+    fn columns(&self) -> Vec<&'static str> {
+        vec!["row", "part", "largest_fan_in", "bound", "width"]
+    }
+
     fn run(&self, run: &mut Run) -> Result<()> {
         let threshold = Threshold::new(self.rho)?;
         for (part, most) in [("unit", threshold.most_unit_inputs()), ("neuron", threshold.most_neuron_inputs())] {

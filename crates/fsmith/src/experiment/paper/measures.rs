@@ -5,7 +5,7 @@ use automata::{Evaluation, Machine, MachineFormat, Predictor, PrefixTree, Sample
 use base::{Symbol, seeded};
 use extract::{Dynamics, Extraction};
 use r2bf::theory::Threshold;
-use r2bf::{CertifySettings, Curves, Network, SecondOrder, Verdict};
+use r2bf::{CertifySettings, Curves, Network, Verdict};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -36,23 +36,27 @@ pub enum Measure {
     Certificate,
 }
 
+pub trait Recurrent: Dynamics + Predictor {}
+
+impl<T: Dynamics + Predictor> Recurrent for T {}
+
 pub enum Model {
     R2bf(Network),
-    SecondOrder(SecondOrder),
+    SecondOrder(Box<dyn Recurrent>),
 }
 
 impl Model {
     pub fn dynamics(&self) -> &dyn Dynamics {
         match self {
             Self::R2bf(network) => network,
-            Self::SecondOrder(network) => network,
+            Self::SecondOrder(network) => network.as_ref(),
         }
     }
 
     fn predictor(&self) -> &dyn Predictor {
         match self {
             Self::R2bf(network) => network,
-            Self::SecondOrder(network) => network,
+            Self::SecondOrder(network) => network.as_ref(),
         }
     }
 }
@@ -68,6 +72,20 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn columns(measure: Option<Measure>) -> Vec<&'static str> {
+        let scores = "row fits cost penalty penalty_met epochs in_band clusters spread states accuracy network_accuracy \
+            perfect smallest first_mistake";
+        let own = match measure {
+            None => "",
+            Some(Measure::Clusters) => "state code deviation",
+            Some(Measure::States) => "x0 x1",
+            Some(Measure::Histogram) => "value share",
+            Some(Measure::Lengths) => "length judged",
+            Some(Measure::Certificate) => "certified refuted unknown certified_as_language boxes refuted_at",
+        };
+        scores.split_whitespace().chain(own.split_whitespace()).collect()
+    }
+
     pub fn record(&self, measure: Option<Measure>, run: &mut Run) -> Result<()> {
         let mut rows = vec![self.scores()?];
         match measure {

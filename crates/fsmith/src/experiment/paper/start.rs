@@ -3,14 +3,14 @@
 use anyhow::{Context, Result};
 use automata::{Machine, PrefixTree, Sample, generate, tomita};
 use base::{SettingError, seeded};
-use neural::Backend;
-use r2bf::{SecondOrder, Settings, Trainer};
+use r2bf::Settings;
 use rand::seq::IteratorRandom;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::measures::{Measure, Model, Outcome};
 use crate::experiment::study::{Row, Run, Study};
+use crate::training;
 
 /// The lengths of the strings that section 6.5 adds.
 const ADDED_LENGTHS: std::ops::RangeInclusive<usize> = 1..=10;
@@ -63,6 +63,10 @@ impl Study for Start {
         self.r2bf.check()
     }
 
+    fn columns(&self) -> Vec<&'static str> {
+        Outcome::columns(self.measure)
+    }
+
     fn run(&self, run: &mut Run) -> Result<()> {
         let language = tomita::language(self.language).context("there is no such language")?;
         let sample = self.sample(&language, run.seed)?;
@@ -70,13 +74,13 @@ impl Study for Start {
         settings.starts = Some(1);
         let (model, curves) = match self.model {
             Architecture::R2bf => {
-                let trained = Trainer::new(&settings, Backend::Flex, &tree)?.train(run.seed, run.budget).pop();
+                let trained = training::one_start(&settings, &tree, run.seed, run.budget)?;
                 let trained = trained.context("the loss turned NaN; lower the learning rate")?;
                 (Model::R2bf(trained.network), trained.curves)
             }
             Architecture::SecondOrder => {
-                let (network, curves) = SecondOrder::train(&settings, Backend::Flex, &tree, run.seed, run.budget)?;
-                (Model::SecondOrder(network), curves)
+                let (network, curves) = training::second_order(&settings, &tree, run.seed, run.budget)?;
+                (Model::SecondOrder(Box::new(network)), curves)
             }
         };
         let mut clustering = extract::Settings::default();

@@ -1,0 +1,89 @@
+//! Giving words their pronunciations.
+
+use std::fmt::{self, Display};
+
+use g2p::{Prediction, Predictor, UnseenLetter};
+use serde::Serialize;
+
+use crate::jobs::JobError;
+
+/// What [`predict`] gives.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pronunciations {
+    /// The words, in order.
+    pub words: Vec<Pronounced>,
+}
+
+/// One word, and how to say it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pronounced {
+    /// The word.
+    pub word: String,
+    /// What the model says.
+    #[serde(flatten)]
+    pub prediction: Prediction,
+}
+
+/// The pronunciations of `words`. One that has no phones gets the `placeholder`. The [module](super) has an example.
+pub fn predict(
+    predictor: &Predictor,
+    words: impl IntoIterator<Item = impl Into<String>>,
+    placeholder: Option<&str>,
+) -> Result<Pronunciations, JobError> {
+    if placeholder.is_some_and(|phone| phone.is_empty() || phone.contains(char::is_whitespace)) {
+        return Err(JobError::unsuitable("`placeholder=` must be one phone, such as spn"));
+    }
+    let words: Vec<String> = words.into_iter().map(Into::into).collect();
+    let mut predictions = predictor.predict_all(&words);
+    if let Some(placeholder) = placeholder {
+        predictions.iter_mut().for_each(|prediction| fill_silence(prediction, placeholder));
+    }
+    let words = words.into_iter().zip(predictions).map(|(word, prediction)| Pronounced { word, prediction });
+    Ok(Pronunciations { words: words.collect() })
+}
+
+/// Gives the placeholder to the answer with no phones. If another answer is that very phone, the two become one.
+fn fill_silence(prediction: &mut Prediction, placeholder: &str) {
+    let answers = &mut prediction.pronunciations;
+    answers.iter_mut().filter(|it| it.phones.is_empty()).for_each(|silent| silent.phones.push(placeholder.to_owned()));
+    let places: Vec<usize> = (0..answers.len()).filter(|&place| answers[place].phones == [placeholder]).collect();
+    if let [first, second] = places[..] {
+        answers[first].probability += answers.remove(second).probability;
+        answers.sort_by(|one, other| other.probability.total_cmp(&one.probability));
+    }
+}
+
+impl Pronunciations {
+    /// A dictionary that Kaldi and MFA read: the word, its probability if asked for, and its phones, between tabs.
+    pub fn lines(&self, with_probabilities: bool) -> impl Display {
+        fmt::from_fn(move |f| {
+            for Pronounced { word, prediction } in &self.words {
+                let probabilities = prediction.dictionary_probabilities();
+                for (pronunciation, probability) in prediction.pronunciations.iter().zip(probabilities) {
+                    write!(f, "{word}\t")?;
+                    if with_probabilities {
+                        write!(f, "{probability:.6}\t")?;
+                    }
+                    writeln!(f, "{}", pronunciation.phones.join(" "))?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Pronounced {
+    /// What is odd about the word.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let is_silent = self.prediction.pronunciations.iter().any(|it| it.phones.is_empty());
+        let of_silence = || format!("\"{}\" gets no phones; for Kaldi or MFA, add `placeholder=spn`", self.word);
+        unseen_letters(&self.word, &self.prediction.unseen).into_iter().chain(is_silent.then(of_silence))
+    }
+}
+
+pub(super) fn unseen_letters(word: &str, unseen: &[UnseenLetter]) -> Option<String> {
+    let changes: Vec<String> = unseen.iter().map(UnseenLetter::to_string).collect();
+    (!changes.is_empty()).then(|| format!("\"{word}\" has letters not seen in training: {}", changes.join(", ")))
+}

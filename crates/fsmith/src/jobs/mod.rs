@@ -1,0 +1,27 @@
+//! One function for each job but [`learn`](crate::learn()).
+//!
+//! A result serialises to what the command prints as JSON, and displays as what it prints otherwise. Values have no
+//! file names, so a result's `warnings` and `describe` are told what to call them.
+
+mod compare;
+mod convert;
+mod error;
+mod evaluate;
+pub mod g2p;
+mod generate;
+mod listing;
+pub mod morphism;
+pub mod net;
+mod predict;
+mod suggest;
+
+pub use compare::{Comparison, Difference, compare};
+pub use convert::{Converted, convert};
+pub use error::JobError;
+pub use evaluate::{Accuracy, LabelRecord, evaluate};
+pub use generate::{GenerateSettings, Generated, Selection, Target, generate};
+pub use predict::{Answer, Prediction, Predictions, predict};
+pub use suggest::{Suggestions, suggest};
+
+pub use crate::experiment::{Shard, Tally, experiment};
+pub use crate::report::report;

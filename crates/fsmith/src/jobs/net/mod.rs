@@ -1,0 +1,14 @@
+//! Training, building and proving R²BF networks. Only [`train`] needs the Cargo feature `neural`.
+
+mod bounds;
+mod certify;
+mod extract;
+mod inject;
+mod record;
+mod train;
+
+pub use bounds::{Bounds, bounds};
+pub use certify::{Certification, Finding, certify};
+pub use extract::{Extracted, extract};
+pub use inject::{Injected, inject};
+pub use train::{TrainProgress, TrainedNetwork, train};

@@ -1,0 +1,218 @@
+//! A learning run from start to end: how its time is divided, and what is worked out from its machine.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use automata::{Evaluation, Evidence, Machine, Sample, Task};
+use base::Budget;
+
+use super::checkpoint::Store;
+use super::learners::Learners;
+use super::search::{self, Search};
+use super::side_run::{Holdout, SideRun};
+use super::{Estimate, LearnError, Learned, Method, Progress, Settings, Stop, Verdict, conflicts, hint, part};
+
+/// The shares of the time that the search leaves for a side run that did not go first, and for suggestions.
+const SIDE_RUN_TIME: f64 = 0.08;
+const SUGGESTION_TIME: f64 = 0.15;
+/// The share of the time that is left for scoring and writing the result.
+const CLOSING_TIME: f64 = 0.02;
+
+/// Learns a machine from `sample`. [`Job`] does the same with a hint, a checkpoint or a progress callback.
+pub fn learn(sample: &Sample, settings: &Settings) -> Result<Learned, LearnError> {
+    Job::new(sample, settings).run()
+}
+
+/// A learning run that is being set up.
+#[must_use = "nothing happens until `run` is called"]
+pub struct Job<'a> {
+    sample: &'a Sample,
+    settings: &'a Settings,
+    hint: Option<&'a Machine>,
+    checkpoint: Option<&'a Path>,
+    budget: Budget,
+    suggestions: usize,
+    estimates: bool,
+    on_progress: Box<dyn FnMut(Progress) + Send + 'a>,
+}
+
+impl<'a> Job<'a> {
+    /// A run with no hint and no checkpoint.
+    pub fn new(sample: &'a Sample, settings: &'a Settings) -> Self {
+        let (budget, on_progress) = (Budget::unlimited(), Box::new(drop));
+        Self {
+            sample,
+            settings,
+            hint: None,
+            checkpoint: None,
+            budget,
+            suggestions: 0,
+            estimates: settings.estimate,
+            on_progress,
+        }
+    }
+
+    /// Starts from a partial or partly wrong machine. Symbols that only it has widen the alphabet.
+    pub fn hint(self, hint: &'a Machine) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+
+    /// Saves the run in `folder` after each round, and resumes the run that the folder holds.
+    pub fn checkpoint(self, folder: &'a Path) -> Self {
+        Self { checkpoint: Some(folder), ..self }
+    }
+
+    /// Ends the run when `budget` is spent or cancelled, if that is before the time of the settings.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Also finds up to `count` strings that are worth labelling next.
+    pub fn suggest(self, count: usize) -> Self {
+        Self { suggestions: count, ..self }
+    }
+
+    /// Calls `callback` before the first round and after each.
+    pub fn on_progress(self, callback: impl FnMut(Progress) + Send + 'a) -> Self {
+        Self { on_progress: Box::new(callback), ..self }
+    }
+
+    /// Skips the estimate, whatever the settings say.
+    pub(crate) fn without_estimate(self) -> Self {
+        Self { estimates: false, ..self }
+    }
+
+    /// Does the run. When time runs out, it gives the best machine so far.
+    pub fn run(self) -> Result<Learned, LearnError> {
+        let learners = Learners::new(self.settings)?;
+        self.settings.on_its_threads(|| self.run_with(&learners))
+    }
+
+    fn run_with(mut self, learners: &Learners) -> Result<Learned, LearnError> {
+        let settings = self.settings;
+        let budget = settings.capped(&self.budget).share(1.0 - CLOSING_TIME);
+        let (sample, hint) = in_one_signature(self.sample, self.hint)?;
+        let (tree, studied) = part::tree_in_time(&sample, &budget);
+        if tree.through(0) == 0 {
+            return Err(LearnError::NoLabels);
+        }
+        let conflicts = conflicts::find(&studied, &tree);
+        if let (Method::Exact, Some(conflict)) = (settings.method, conflicts.first()) {
+            return Err(LearnError::Conflict(conflict.clone()));
+        }
+        // A checkpoint belongs to the whole sample.
+        self.checkpoint = self.checkpoint.filter(|_| studied.len() == sample.len());
+        let task = search::task(&tree, hint.as_ref(), settings);
+
+        let has_two_labels = tree.label_totals().iter().filter(|&&count| count > 0).count() > 1;
+        let holdout =
+            (self.estimates && has_two_labels).then(|| Holdout::new(&studied, settings.seed, &budget)).flatten();
+        let mut side = holdout.as_ref().map(|holdout| SideRun::new(holdout, task.hint, settings)).transpose()?;
+        let side_run_time = if side.is_some() && !self.side_run_leads() { SIDE_RUN_TIME } else { 0.0 };
+        let suggestion_time = if self.suggestions > 0 { SUGGESTION_TIME } else { 0.0 };
+        let search_budget = budget.share(1.0 - side_run_time - suggestion_time);
+        let (search, stop) = self.search(&sample, &task, side.as_mut(), learners, &search_budget)?;
+
+        let mut suggestions = Vec::new();
+        if self.suggestions > 0 {
+            let budget = budget.share(suggestion_time / (suggestion_time + side_run_time));
+            suggestions = induce::suggest(&task, &search.leaders, self.suggestions, &budget)?;
+        }
+        if let Some(side) = &mut side {
+            side.catch_up(&search, learners, &budget)?;
+        }
+        let best = search.best();
+        let ((evaluation, evidence), estimate) = rayon::join(
+            || {
+                rayon::join(
+                    || Evaluation::of(&best.machine, self.sample),
+                    || Evidence::of_sample(&best.machine, &sample),
+                )
+            },
+            || side.and_then(|side| Estimate::of(&side, &search, &task)),
+        );
+        let is_unused = |from, on| evidence.arc_uses[best.machine.transitions().arc_index(from, on)] == 0;
+        let machine = best.machine.clone().with_guesses(is_unused);
+        let mut score = best.score;
+        score.mistakes = evaluation.mistakes.len();
+        Ok(Learned {
+            score,
+            evaluation,
+            evidence,
+            origin: search.origin,
+            least_states: search.least_states,
+            verdict: Verdict::of(&best.score, &search.baseline, &tree),
+            estimate,
+            conflicts,
+            hint_changes: hint.as_ref().and_then(|hint| hint::changes(hint, &machine)),
+            suggestions,
+            rounds: search.rounds,
+            network: search.network.map(|(_, witness)| witness),
+            stop,
+            machine,
+            examples_studied: tree.through(0),
+            unlabelled: sample.examples().filter(|example| !example.is_labelled()).count(),
+            settings: settings.clone(),
+        })
+    }
+
+    /// A run of given rounds, or one that may be resumed, must not depend on the side run, which is not stored. SAT and
+    /// the network gain nothing from taking over its machines.
+    fn side_run_leads(&self) -> bool {
+        let can_take_over = matches!(self.settings.method, Method::Auto | Method::Merge);
+        can_take_over && self.settings.rounds.is_none() && self.checkpoint.is_none()
+    }
+
+    fn search(
+        &mut self,
+        sample: &Sample,
+        task: &Task,
+        mut side: Option<&mut SideRun>,
+        learners: &Learners,
+        budget: &Budget,
+    ) -> Result<(Search, Stop), LearnError> {
+        let (settings, side_run_leads) = (self.settings, self.side_run_leads());
+        let mut report =
+            |search: &Search| (self.on_progress)(Progress { rounds: search.rounds, best: search.best().score });
+        let mut search = Search::new(task)?;
+        let store =
+            self.checkpoint.map(|folder| Store::open(folder, sample, task, settings, &mut search)).transpose()?;
+        if let Some(side) = side.as_mut().filter(|_| side_run_leads) {
+            side.lead(learners, budget, &mut report)?;
+            search.take_over(&side.search, task, budget);
+        }
+        let stop = loop {
+            report(&search);
+            // A search that has gone as long without a gain as it took to make one can spare the time.
+            let can_spare_time = search.schedule.idle_work() > search.schedule.work_at_last_gain();
+            if let Some(side) =
+                side.as_mut().filter(|side| side_run_leads && can_spare_time && side.is_far_behind(&search))
+            {
+                side.catch_up(&search, learners, budget)?;
+            }
+            match settings.rounds {
+                Some(rounds) if search.rounds >= rounds => break Stop::Rounds,
+                None if search.has_stopped_paying(settings.method) => break Stop::Settled,
+                _ if !search.advance(learners, task, budget)? => break Stop::Complete,
+                // A round that was cut short is not saved, so a resumed run does it again, whole.
+                _ if budget.is_cancelled() => break Stop::Interrupted,
+                _ if budget.is_spent() => break Stop::Time,
+                _ => store.iter().try_for_each(|store| store.save(&search))?,
+            }
+        };
+        Ok((search, stop))
+    }
+}
+
+fn in_one_signature<'a>(
+    sample: &'a Sample,
+    hint: Option<&Machine>,
+) -> Result<(Cow<'a, Sample>, Option<Machine>), LearnError> {
+    let Some(hint) = hint else { return Ok((Cow::Borrowed(sample), None)) };
+    if hint.kind() != sample.signature().kind() {
+        return Err(LearnError::HintKind { hint: hint.kind(), sample: sample.signature().kind() });
+    }
+    let sample = sample.clone().widened(hint.signature())?;
+    let hint = hint.translated(sample.signature())?;
+    Ok((Cow::Owned(sample), Some(hint)))
+}
