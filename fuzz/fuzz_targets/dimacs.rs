@@ -1,7 +1,7 @@
 //! DIMACS formulas, and their reductions.
 #![no_main]
 
-use morphism::{Formula, Gadgets, Reduction};
+use fsmith::morphism::{Formula, Gadgets, Reduction};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok((formula, _)) = Formula::parse(&fsmith_fuzz::text(bytes)) {

@@ -2,5 +2,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = morphism::Pairs::parse(&fsmith_fuzz::text(bytes), Default::default());
+    let _ = fsmith::morphism::Pairs::parse(&fsmith_fuzz::text(bytes), Default::default());
 });

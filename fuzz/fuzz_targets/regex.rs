@@ -1,7 +1,7 @@
 //! Patterns. Each is made a DFA, and that a pattern again, which must have the same language.
 #![no_main]
 
-use automata::{MachineFormat, from_regex, shortest_difference, write_machine};
+use fsmith::automata::{MachineFormat, from_regex, shortest_difference, write_machine};
 
 libfuzzer_sys::fuzz_target!(|pattern: &str| {
     // Counts and Unicode's classes only make large DFAs, slowly.

@@ -1,8 +1,8 @@
 //! Samples in every form. The first byte picks the options.
 #![no_main]
 
-use automata::{Kind, SampleFormat, SampleOptions, read_sample, write_sample};
-use base::{Split, Text};
+use fsmith::automata::{Kind, SampleFormat, SampleOptions, read_sample, write_sample};
+use fsmith::base::{Split, Text};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };

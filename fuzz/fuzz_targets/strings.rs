@@ -1,8 +1,8 @@
 //! The strings that `predict` takes. The first byte picks the machine's symbols.
 #![no_main]
 
-use automata::{SampleOptions, Signature, read_strings};
-use base::Alphabet;
+use fsmith::automata::{SampleOptions, Signature, read_strings};
+use fsmith::base::Alphabet;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
