@@ -1,6 +1,5 @@
 """The problems of the benchmark. Each is a training file, and a test file with none of its strings."""
 
-import json
 import math
 import random
 import re
@@ -19,6 +18,7 @@ PROTOCOLS = [
     "mosquitto__two_client_will_retain",
     "tcp_server_ubuntu_trans",
 ]
+STAMINA = ["1", "21", "26", "41"]
 TEST_STRINGS = 1800
 Rows = list[tuple[str, list[str]]]
 
@@ -44,12 +44,53 @@ def read(path: Path) -> Rows:
 
 
 @dataclass
+class Target:
+    """A DFA over 0 and 1 that starts in state 0."""
+
+    successors: list[list[int]]
+    accepts: list[bool]
+
+    @staticmethod
+    def draw(states: int, rng: random.Random) -> "Target":
+        """The first random DFA with the Abbadingo contest's depth, and a minimal size within 1/16 of `states`."""
+        nodes = round(states * 5 / 4)
+        while True:
+            successors = [[rng.randrange(nodes) for _ in "01"] for _ in range(nodes)]
+            target = Target(successors, [rng.random() < 0.5 for _ in range(nodes)])
+            has_depth = len(target.layers()) - 1 == round(2 * math.log2(states) - 2)
+            if has_depth and abs(target.minimal_size() - states) <= max(1, states // 16):
+                return target
+
+    def layers(self) -> list[set[int]]:
+        """The reachable states, by their distance from the start."""
+        layers, seen = [{0}], {0}
+        while layer := {target for state in layers[-1] for target in self.successors[state]} - seen:
+            layers.append(layer)
+            seen |= layer
+        return layers
+
+    def minimal_size(self) -> int:
+        """Moore's partition refinement."""
+        blocks = {state: int(self.accepts[state]) for layer in self.layers() for state in layer}
+        while True:
+            keys = {state: (blocks[state], *map(blocks.get, self.successors[state])) for state in blocks}
+            numbers = {key: number for number, key in enumerate(set(keys.values()))}
+            if len(numbers) == len(set(blocks.values())):
+                return len(numbers)
+            blocks = {state: numbers[key] for state, key in keys.items()}
+
+    def label(self, word: list[str]) -> str:
+        state = 0
+        for symbol in word:
+            state = self.successors[state][int(symbol)]
+        return str(int(self.accepts[state]))
+
+
+@dataclass
 class Maker:
     fsmith: Path
     folder: Path
     data: Path | None
-    # A program that writes STEM.train and STEM.test, given STEM STATES STRINGS --noise RATE --seed N.
-    generator: Path | None
 
     def generate(self, name: str, *flags: str | Path | float) -> Path:
         command: list[str | Path] = [self.fsmith, "generate", "--quiet", *map(str, flags), "-o", self.folder / name]
@@ -73,39 +114,16 @@ class Maker:
 
     def random(self, states: int, strings: int, noise: float, seed: int) -> Problem:
         """Strings drawn uniformly from all up to a length, as in the Abbadingo contest."""
-        train, test = self.folder / "random.train", self.folder / "random.test"
-        if self.generator is not None:
-            command: list[str | Path] = [
-                sys.executable,
-                self.generator,
-                self.folder / "random",
-                str(states),
-                str(strings),
-            ]
-            truth: Rows = []
-            if noise:
-                # Any rate above zero draws the same strings.
-                subprocess.run([*command, "--noise", "1e-300", "--seed", str(seed)], check=True)
-                truth = read(train)
-            subprocess.run([*command, "--noise", str(noise), "--seed", str(seed)], check=True)
-            rows = read(train)
-        else:
-            truth = self.labelled_by_random_target(states, strings + TEST_STRINGS, bool(noise), seed)
-            write(test, truth[strings:])
-            rng = random.Random(seed)
-            rows = [(str(int(label) ^ (rng.random() < noise)), word) for label, word in truth[:strings]]
-            write(train, rows)
-        flipped = {line for line, (row, true) in enumerate(zip(rows, truth, strict=False), 2) if row != true}
-        return Problem(f"seed {seed}", train, test, flipped if noise else None)
-
-    def labelled_by_random_target(self, states: int, count: int, is_noisy: bool, seed: int) -> Rows:
-        target = self.folder / "target.json"
-        self.generate("unused.csv", "--random", states, "--seed", seed, "--save-target", target)
-        longest = max(round(2 * math.log2(states) + 3), 15 if is_noisy else 11)
-        words = [bin(index)[3:] for index in random.Random(seed).sample(range(2, 2 ** (longest + 1)), count)]
-        command: list[str | Path] = [self.fsmith, "predict", target, "--json"]
-        answers = subprocess.run(command, input="\n".join(words), capture_output=True, text=True, check=True).stdout
-        return [(answer["label"], list(answer["string"])) for answer in json.loads(answers)["predictions"]]
+        rng = random.Random(f"{states}/{seed}")
+        target = Target.draw(states, rng)
+        longest = max(round(2 * math.log2(states) + 3), 15 if noise else 0)
+        # A number's binary digits, less the leading 1, run through every string once.
+        words = [list(bin(index)[3:]) for index in rng.sample(range(1, 2 ** (longest + 1)), strings + TEST_STRINGS)]
+        rows = [(target.label(word), word) for word in words]
+        flips = [rng.random() < noise for _ in range(strings)]
+        noisy = [(str(int(label) ^ flip), word) for (label, word), flip in zip(rows[:strings], flips, strict=True)]
+        train, test = write(self.folder / "train.txt", noisy), write(self.folder / "test.txt", rows[strings:])
+        return Problem(f"seed {seed}", train, test, {line for line, flip in enumerate(flips, 2) if flip})
 
     def tomita(self) -> Iterator[Problem]:
         """The paper's test, which is all 8,190 strings of 1 to 12 symbols, and so holds the few training strings."""
@@ -116,14 +134,14 @@ class Maker:
 
     def stamina(self) -> Iterator[Problem]:
         """The contest's test labels are not public, so a fifth of the distinct training strings is held out."""
-        for path in sorted(self.outside("stamina").glob("*_training.txt*")):
-            rows = read(path)
+        for number in STAMINA:
+            rows = read(self.outside(f"stamina/{number}_training.txt" + ("" if number == "1" else ".dat")))
             distinct = sorted({tuple(word) for _, word in rows})
             held = set(random.Random(0).sample(distinct, len(distinct) // 5))
             train = write(self.folder / "train.txt", [row for row in rows if tuple(row[1]) not in held])
             test = {tuple(word): label for label, word in rows if tuple(word) in held}
             rows = [(label, list(word)) for word, label in test.items()]
-            yield Problem(path.name.split("_")[0], train, write(self.folder / "test.txt", rows))
+            yield Problem(number, train, write(self.folder / "test.txt", rows))
 
     def mlregtest(self) -> Iterator[Problem]:
         """A thousand strings of 1 to 20 symbols, half of them accepted, and a thousand others for the test."""

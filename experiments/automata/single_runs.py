@@ -1,16 +1,17 @@
 """Measures the single runs that docs/automata-results.md lists, and prints them as Markdown."""
 
 import argparse
-import json
-import os
 import random
-import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+sys.path.append(str(Path(__file__).parents[2]))
+
+from experiments.timing import run
 
 
 @dataclass
@@ -20,23 +21,19 @@ class Shell:
 
     def run(self, line: str) -> dict[str, Any]:
         """The command's JSON, with its wall-clock time and peak memory."""
-        start = time.perf_counter()
-        command: list[str | Path] = [self.fsmith, *line.split(), "--json"]
-        process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        assert process.stdout is not None
-        printed = json.load(process.stdout)
-        peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
-        return dict(printed, seconds=time.perf_counter() - start, mib=peak)
+        # `diff` and `net certify` give their verdicts as statuses too.
+        done = run([self.fsmith, *line.split(), "--json"], self.folder).checked([0, 1, 3])
+        return done.json() | {"seconds": done.wall_seconds, "mib": done.peak_mib}
 
     def report(self, job: str, flags: str, test: str | None = None) -> None:
         """Learns from train.csv. With no test file, the machine is held to target.json on every string."""
-        run = self.run(f"learn train.csv -o machine.json {flags}")
+        found = self.run(f"learn train.csv -o machine.json {flags}")
         if test:
             outcome = f"{self.run(f'eval machine.json {test}')['accuracy']:.1%}"
         else:
             outcome = "exact" if self.run("diff machine.json target.json")["equivalent"] else "not exact"
-        outcome += ", proved minimal" if run["proved_minimal"] else ""
-        print(f"| {job} | {run['states']} | {outcome} | {run['seconds']:.2f} | {run['mib']:.0f} |", flush=True)
+        outcome += ", proved minimal" if found["proved_minimal"] else ""
+        print(f"| {job} | {found['states']} | {outcome} | {found['seconds']:.2f} | {found['mib']:.0f} |", flush=True)
 
     def generate(self, flags: str) -> None:
         self.run(f"generate {flags} -o train.csv --save-target target.json")

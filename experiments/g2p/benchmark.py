@@ -5,18 +5,21 @@ Both tools are scored by this script, and times are CPU times (user and system, 
 """
 
 import argparse
-import importlib.util
+import functools
 import json
 import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
-import unicodedata
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+sys.path.append(str(Path(__file__).parents[2]))
+
+from peer import CHANGES, Phonetisaurus, Settings
+
+from experiments.timing import Run, run
 
 RESULTS = Path(__file__).with_name("results.json")
 LANGUAGES = ["dut", "fre", "hun", "bul", "kor", "hbs_latn", "vie_hanoi", "ice", "ita", "khm", "rum"]
@@ -24,30 +27,6 @@ PARTS = ["phonetisaurus", "fsmith", "rules", "scaling"]
 
 Figures = dict[str, Any]
 Command = list[str | Path]
-
-
-@dataclass
-class Run:
-    """What one command printed and cost."""
-
-    output: str
-    cpu_seconds: float
-    wall_seconds: float
-    peak_mib: float
-
-
-def run(command: Command, folder: Path, environment: dict[str, str] | None = None) -> Run:
-    """Runs a command to its end, and stops the benchmark if it fails."""
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as output, tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall_seconds = time.perf_counter() - start
-        if status != 0:
-            log.seek(0)
-            sys.exit(f"{command} failed:\n{log.read().decode(errors='replace')[-2000:]}")
-        output.seek(0)
-        return Run(output.read(), usage.ru_utime + usage.ru_stime, wall_seconds, usage.ru_maxrss / 1024)
 
 
 def pronunciations(table: str) -> dict[str, list[list[str]]]:
@@ -82,19 +61,18 @@ def score(answers: str, test: Path) -> Figures:
     }
 
 
-def write_words(test: Path, folder: Path) -> int:
-    """Writes the test file's words to `words`, and the first to `word`. Returns their number."""
+def write_words(test: Path, folder: Path) -> None:
+    """Writes the test file's words to `words`, and the first to `word`."""
     words = list(pronunciations(test.read_text("utf-8")))
     (folder / "words").write_text("\n".join(words) + "\n", "utf-8")
     (folder / "word").write_text(words[0] + "\n", "utf-8")
-    return len(words)
 
 
-def figures(training: Run, all_words: Run, one_word: Run, test: Path, folder: Path) -> Figures:
+def figures(training: list[Run], all_words: Run, one_word: Run, test: Path, folder: Path) -> Figures:
     """The figures that both tools report. The rate of prediction includes loading the model."""
     return score(all_words.output, test) | {
-        "train_cpu_seconds": round(training.cpu_seconds, 1),
-        "train_peak_mib": round(training.peak_mib),
+        "train_cpu_seconds": round(sum(step.cpu_seconds for step in training), 1),
+        "train_peak_mib": round(max(step.peak_mib for step in training)),
         "model_mb": round((folder / "model").stat().st_size / 1e6, 1),
         "words_per_second": round(len(pronunciations(test.read_text("utf-8"))) / all_words.cpu_seconds),
         "one_word_cpu_seconds": round(one_word.cpu_seconds, 3),
@@ -102,34 +80,48 @@ def figures(training: Run, all_words: Run, one_word: Run, test: Path, folder: Pa
     }
 
 
-def phonetisaurus(name: str, train: Path, test: Path, folder: Path) -> Figures:
-    """Phonetisaurus with its defaults. It fails on Korean syllables and on spaces in words, so it is spared both."""
-    for file in (train, test):
-        rows = [line.split("\t") for line in file.read_text("utf-8").splitlines()]
-        words = [unicodedata.normalize("NFD", word) if name == "kor" else word.replace(" ", "▁") for word, _ in rows]
-        lines = [f"{word}\t{phones}\n" for word, (_, phones) in zip(words, rows, strict=True)]
-        (folder / file.name).write_text("".join(lines), "utf-8")
-    train, test = folder / train.name, folder / test.name
-    spec = importlib.util.find_spec("phonetisaurus")
-    if spec is None or spec.origin is None:
-        sys.exit("Phonetisaurus is missing: pip install -r experiments/g2p/requirements.txt")
-    package = Path(spec.origin).parent
-    environment = os.environ | {"LD_LIBRARY_PATH": str(package / "lib/x86_64")}
+def tuned(peer: Phonetisaurus, dev: Path, test: Path) -> tuple[Settings, Figures]:
+    """Tries each change in turn, and keeps it if it lowers the error on `dev`. Also returns every trial's WERs."""
+    trials: Figures = {}
+
+    def rates(settings: Settings, lexicon: Path) -> Figures:
+        respelled = settings.respell(lexicon, peer.folder / "scored.tsv")
+        write_words(respelled, peer.folder)
+        return score(peer.predict("words").output, respelled)
+
+    @functools.cache
+    def dev_error(settings: Settings) -> tuple[float, float]:
+        if any(step.status != 0 for step in peer.train(settings)):
+            trials[str(settings)] = "training failed"
+            return 100, 100
+        on_dev = rates(settings, dev)
+        trials[str(settings)] = {"dev": on_dev["wer"], "test": rates(settings, test)["wer"]}
+        return on_dev["wer"], on_dev["per"]
+
+    best = Settings()
+    for change in CHANGES:
+        best = min(best, replace(best, **change), key=dev_error)
+    return best, trials
+
+
+def phonetisaurus(train: Path, dev: Path | None, test: Path, folder: Path) -> Figures:
+    """Phonetisaurus with the settings that do best on `dev`, or with its defaults where there is none."""
+    peer = Phonetisaurus(train, folder)
+    settings, trials = tuned(peer, dev, test) if dev else (Settings(), {})
+    training = [step.checked() for step in peer.train(settings)]
+    test = settings.respell(test, folder / "test.tsv")
     write_words(test, folder)
-    learn: Command = [sys.executable, "-m", "phonetisaurus", "train", "--lexicon-word-separator", r"\t"]
-    training = run([*learn, "--model", "model", train], folder)
-    predict: Command = [package / "bin/x86_64/phonetisaurus-g2pfst", "--model=model"]
-    all_words, one_word = (run([*predict, f"--wordlist={words}"], folder, environment) for words in ("words", "word"))
-    return figures(training, all_words, one_word, test, folder)
+    measured = figures(training, peer.predict("words"), peer.predict("word"), test, folder)
+    return measured | {"settings": str(settings), "trials": trials}
 
 
 def fsmith(binary: Path, train: Path, test: Path, folder: Path) -> Figures:
     """fsmith with its defaults. It trains on all threads and predicts on one."""
     write_words(test, folder)
-    training = run([binary, "g2p", "train", train, "-o", "model"], folder)
+    training = run([binary, "g2p", "train", train, "-o", "model"], folder).checked()
     predict: Command = [binary, "g2p", "predict", "--threads", "1", "model"]
-    all_words, one_word = (run([*predict, words], folder) for words in ("words", "word"))
-    return figures(training, all_words, one_word, test, folder)
+    all_words, one_word = (run([*predict, words], folder).checked() for words in ("words", "word"))
+    return figures([training], all_words, one_word, test, folder)
 
 
 def rules(binary: Path, train: Path, test: Path, folder: Path) -> Figures:
@@ -138,9 +130,9 @@ def rules(binary: Path, train: Path, test: Path, folder: Path) -> Figures:
 
     def measure(window: int, most: int) -> Figures:
         flags = ["--kind", "rules", "--window", str(window), "--max-rules", str(most), "--json"]
-        training = run([binary, "g2p", "train", train, "-o", "model", *flags], folder)
-        answers = run([binary, "g2p", "predict", "model", "words"], folder).output
-        size = {"window": window, "rules": json.loads(training.output)["rules"]}
+        training = run([binary, "g2p", "train", train, "-o", "model", *flags], folder).checked()
+        answers = run([binary, "g2p", "predict", "model", "words"], folder).checked().output
+        size = {"window": window, "rules": training.json()["rules"]}
         return size | score(answers, test) | {"train_cpu_seconds": round(training.cpu_seconds, 1)}
 
     return {
@@ -155,7 +147,7 @@ def scaling(binary: Path, train: Path, folder: Path) -> Figures:
     costs: Figures = {}
     for share in (100, 10):
         (folder / "part.tsv").write_text("".join(random.Random(0).sample(lines, len(lines) // share)), "utf-8")
-        training = run([binary, "g2p", "train", "part.tsv", "-o", "model"], folder)
+        training = run([binary, "g2p", "train", "part.tsv", "-o", "model"], folder).checked()
         costs[str(len(lines) // share)] = {
             "train_cpu_seconds": round(training.cpu_seconds, 1),
             "train_peak_mib": round(training.peak_mib),
@@ -163,11 +155,12 @@ def scaling(binary: Path, train: Path, folder: Path) -> Figures:
     return costs
 
 
-def files(data: Path, name: str) -> tuple[Path, Path]:
-    """The training and test files of one data set."""
+def files(data: Path, name: str) -> tuple[Path, Path | None, Path]:
+    """The training, development and test files of one data set."""
     if name == "cmudict":
-        return data / "cmudict/train.tsv", data / "cmudict/test.tsv"
-    return data / f"sigmorphon2021/{name}_train.tsv", data / f"sigmorphon2021/{name}_test.tsv"
+        return data / "cmudict/train.tsv", None, data / "cmudict/test.tsv"
+    train, dev, test = (data / f"sigmorphon2021/{name}_{part}.tsv" for part in ("train", "dev", "test"))
+    return train, dev, test
 
 
 def kept() -> Figures:
@@ -192,11 +185,11 @@ def main() -> None:
                 continue
             if part == "phonetisaurus" and name in kept().get(part, {}) and not arguments.again:
                 continue
-            train, test = files(Path(os.environ["FSMITH_DATA"]).resolve(), name)
+            train, dev, test = files(Path(os.environ["FSMITH_DATA"]).resolve(), name)
             with tempfile.TemporaryDirectory() as scratch:
                 folder = Path(scratch)
                 if part == "phonetisaurus":
-                    measured = phonetisaurus(name, train, test, folder)
+                    measured = phonetisaurus(train, dev, test, folder)
                 elif part == "fsmith":
                     measured = fsmith(binary, train, test, folder)
                 elif part == "rules":

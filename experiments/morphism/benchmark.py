@@ -4,33 +4,28 @@ The last two read the folder that FSMITH_DATA names. A wrong answer stops the be
 """
 
 import argparse
-import json
 import os
 import random
 import string
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from pysat.solvers import Cadical195
+
+sys.path.append(str(Path(__file__).parents[2]))
+
+from experiments.timing import Run, run
 
 PARTS = ["random", "satlib", "cmudict"]
 Rules = dict[str, list[str]]
 
 
-@dataclass
-class Run:
-    answer: dict[str, Any]
-    seconds: float
-    mib: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} | {self.mib:.0f}"
+def cost(done: Run) -> str:
+    return f"{done.wall_seconds:.2f} | {done.peak_mib:.0f}"
 
 
 @dataclass
@@ -40,13 +35,8 @@ class Bench:
     seconds: int
 
     def run(self, *arguments: str | Path) -> Run:
-        start = time.perf_counter()
-        command = [self.fsmith, "morphism", *arguments, "--json"]
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        assert process.stdout is not None
-        printed = process.stdout.read()
-        peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
-        return Run(json.loads(printed), time.perf_counter() - start, peak)
+        """A no and running out of time are answers too."""
+        return run([self.fsmith, "morphism", *arguments, "--json"]).checked([0, 1, 3])
 
     def pairs(self, count: int, window: int, deletions: float, corrupted: float = 0.0) -> tuple[Path, Rules]:
         """Words of 3 to 12 letters, under a morphism that is drawn as its windows first appear."""
@@ -79,18 +69,19 @@ def header(*names: str) -> None:
 def on_random_morphisms(bench: Bench) -> None:
     header("Job", "Pairs", "Seconds", "MiB")
     for window in (1, 3):
-        run = bench.run("check", bench.pairs(100_000, window, 0.2)[0], "--window", str(window))
-        assert run.answer["consistent"]
-        print(f"| `check`, fine, window {window} | 100,000 | {run} |")
+        done = bench.run("check", bench.pairs(100_000, window, 0.2)[0], "--window", str(window))
+        assert done.json()["consistent"]
+        print(f"| `check`, fine, window {window} | 100,000 | {cost(done)} |")
     pairs, rules = bench.pairs(100_000, 1, 0.2, corrupted=0.05)
-    run = bench.run("fit", pairs, "--method", "local")
-    assert run.answer["morphism"] == rules
-    print(f"| `fit --method local`, 5% corrupted | 100,000 | {run} |")
+    done = bench.run("fit", pairs, "--method", "local")
+    assert done.json()["morphism"] == rules
+    print(f"| `fit --method local`, 5% corrupted | 100,000 | {cost(done)} |")
     for count in (100_000, 1_000_000):
         pairs, saved = bench.pairs(count, 1, 0.0)[0], bench.folder / "rules.json"
         runs = bench.run("check", pairs, "--class", "very-fine", "-o", saved), bench.run("verify", saved, pairs)
-        assert all(run.answer["consistent"] for run in runs)
-        print(f"| `check`, very fine | {count:,} | {runs[0]} |\n| `verify` | {count:,} | {runs[1]} |")
+        assert all(done.json()["consistent"] for done in runs)
+        print(f"| `check`, very fine | {count:,} | {cost(runs[0])} |")
+        print(f"| `verify` | {count:,} | {cost(runs[1])} |")
 
 
 def clauses_of(formula: Path) -> list[list[int]]:
@@ -117,11 +108,11 @@ def on_satlib(bench: Bench) -> None:
         cells, pairs = [], bench.folder / "pairs.tsv"
         for flags in ([], ["--unary"]):
             bench.run("reduce", formula, "-o", pairs, *flags)
-            run = bench.run("check", pairs, "--time", str(bench.seconds))
-            verdict = run.answer["consistent"]
+            done = bench.run("check", pairs, "--time", str(bench.seconds))
+            verdict = done.json()["consistent"]
             assert verdict in (None, formula.name.startswith("uf"))
-            assert not verdict or satisfies(run.answer["morphism"], formula)
-            cells += [{True: "yes", False: "no", None: "out of time"}[verdict], f"{run.seconds:.2f}"]
+            assert not verdict or satisfies(done.json()["morphism"], formula)
+            cells += [{True: "yes", False: "no", None: "out of time"}[verdict], f"{done.wall_seconds:.2f}"]
         print(f"| {formula.stem} | {' | '.join(cells)} | {seconds_on_formula(formula):.3f} |", flush=True)
 
 
@@ -130,9 +121,9 @@ def on_cmudict(bench: Bench) -> None:
     for kind in ("very-fine", "fine"):
         for loss in ("zero-one", "edit"):
             flags = ["--class", kind, "--loss", loss, "--time", str(bench.seconds)]
-            run = bench.run("fit", data("cmudict/train.tsv"), *flags)
-            counts = " | ".join(f"{run.answer[key]:,}" for key in ("total_loss", "lower_bound", "pairs_right"))
-            print(f"| {kind} | {loss} | {counts} | {run} |", flush=True)
+            done = bench.run("fit", data("cmudict/train.tsv"), *flags)
+            counts = " | ".join(f"{done.json()[key]:,}" for key in ("total_loss", "lower_bound", "pairs_right"))
+            print(f"| {kind} | {loss} | {counts} | {cost(done)} |", flush=True)
 
 
 def main() -> None:

@@ -7,13 +7,16 @@ All is on one thread unless the table says otherwise. The figures are printed as
 import argparse
 import importlib.util
 import json
-import os
-import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+sys.path.append(str(Path(__file__).parents[2]))
+
+from experiments.timing import run
 
 REPEATS = 3
 
@@ -26,28 +29,15 @@ class Timer:
     folder: Path
 
     def sample(self, name: str, flags: str) -> Path:
-        command: list[str | Path] = [
-            self.release / "fsmith",
-            "generate",
-            "-q",
-            *flags.split(),
-            "-o",
-            self.folder / name,
-        ]
-        subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+        run([self.release / "fsmith", "generate", "-q", *flags.split(), "-o", self.folder / name]).checked()
         return self.folder / name
 
     def run(self, *arguments: str | Path, threads: int = 1) -> dict[str, float]:
         """The fastest of a few runs, with its peak memory."""
-        runs = []
-        for _ in range(REPEATS):
-            environment = os.environ | {"RAYON_NUM_THREADS": str(threads)}
-            command = [self.release / "examples/epoch", *arguments]
-            with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
-                assert process.stdout is not None
-                figures = json.load(process.stdout)
-                runs.append(figures | {"mib": os.wait4(process.pid, 0)[2].ru_maxrss / 1024})
-        return dict(min(runs, key=lambda run: run.get("seconds", 0)))
+        command, environment = [self.release / "examples/epoch", *arguments], {"RAYON_NUM_THREADS": str(threads)}
+        runs = [run(command, environment=environment).checked() for _ in range(REPEATS)]
+        fastest = min(runs, key=lambda done: done.json().get("seconds", 0))
+        return fastest.json() | {"mib": fastest.peak_mib}
 
     def epoch(self, sample: Path, backend: str = "flex", threads: int = 1, **settings: Any) -> dict[str, float]:
         """The whole sample is one batch, as in the paper."""
@@ -93,7 +83,7 @@ def compare_paths(timer: Timer, name: str, sample: Path, neurons: int, epochs: i
         for path, count in [("tensor", epochs), ("fused", 10 * epochs)]
         for backend in ["flex", "ndarray"]
     }
-    times, size = {path: run["epoch"] for path, run in paths.items()}, paths["fused, `flex`"]
+    times, size = {path: figures["epoch"] for path, figures in paths.items()}, paths["fused, `flex`"]
     if importlib.util.find_spec("torch"):
         times["PyTorch"] = min(pytorch_epoch(sample, neurons, epochs) for _ in range(REPEATS))
     # One product going forward and two going back, for each distinct prefix.
@@ -132,8 +122,8 @@ def main() -> None:
             f"\nTen times the strings: {many['epoch'] / few['epoch']:.1f} times the time, {many['mib'] / few['mib']:.1f} times the memory."
         )
         long = timer.sample("long.csv", "--tomita 5 --count 2 --min-length 100000 --max-length 100000")
-        run = timer.epoch(long, neurons=32, epochs=5)
-        print(f"\nTwo strings of 100,000 symbols: {run['epoch']:.3f} s an epoch, {run['mib']:.0f} MiB.")
+        figures = timer.epoch(long, neurons=32, epochs=5)
+        print(f"\nTwo strings of 100,000 symbols: {figures['epoch']:.3f} s an epoch, {figures['mib']:.0f} MiB.")
 
 
 if __name__ == "__main__":
