@@ -3,6 +3,8 @@
 //! Cell `(step, place)` means that the first `step` windows have given the first `place` output symbols. An arc gives
 //! one window a span of the output. Each occurrence of a window is aligned by itself, so a path is a morphism only if
 //! repeated windows agree.
+//!
+//! A pass over the grid costs the input's length times the output's.
 
 use std::ops::Range;
 

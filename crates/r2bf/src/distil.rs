@@ -1,4 +1,7 @@
 //! The best machine that one network gives: Table 2 at every cluster distance, judged by the task's score.
+//!
+//! Table 2 is that of Frasconi, Gori, Maggini and Soda (1996). One run of k-means with a growing K serves every
+//! distance, and is most of the cost.
 
 use automata::{MachineError, Score, Task};
 use base::Budget;

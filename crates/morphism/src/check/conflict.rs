@@ -1,6 +1,8 @@
 //! Shrinking a set of pairs that cannot hold together, by leaving out one at a time.
 //!
 //! The effort is counted, since an irreducible set can cost far more than the no that it explains.
+//!
+//! This is the deletion filter (Chinneck and Dravnieks, 1991). It calls the solver at most once for each pair.
 
 use base::Budget;
 

@@ -2,6 +2,8 @@
 //!
 //! One variable says that a window has an image, and one that a pair's alignment passes through a cell. A cell that is
 //! passed needs the image of one of its arcs, and that image leads on to the arc's end. A window has at most one image.
+//!
+//! The formula's size is linear in the cells of the alignments.
 
 use base::sat::Sat;
 use base::{Budget, Meter, Symbol};

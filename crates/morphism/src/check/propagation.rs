@@ -1,6 +1,9 @@
 //! Arc consistency: an image stays possible for a window only while every pair has an alignment that uses it.
 //!
 //! On ordinary data this settles nearly every window, and leaves the SAT solver little or nothing.
+//!
+//! It is a work list in the manner of AC-3 (Mackworth, 1977). A visit to a pair is linear in the cells of its
+//! alignments, and a pair is visited again only when one of its windows has lost an image.
 
 use std::collections::VecDeque;
 

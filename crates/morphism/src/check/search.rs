@@ -2,6 +2,8 @@
 //!
 //! Pairs are encoded lazily. The solver gets the easiest ones, then batches of those that its answer gets wrong, so a
 //! large dictionary costs only as much as it takes to pin the morphism down.
+//!
+//! FMC is NP-complete (Jansche, 2004), so the worst case is exponential.
 
 use base::{Budget, Meter, Spent};
 

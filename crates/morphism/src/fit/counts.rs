@@ -1,6 +1,9 @@
 //! How often each window gives each image, estimated by expectation maximisation over all alignments.
 //!
 //! The estimate guides construction and branching. No proof rests on it.
+//!
+//! It is the forward-backward method of Ristad and Yianilos (1998), with a fixed number of rounds that are each linear
+//! in the cells of the alignments.
 
 use base::{Budget, Meter};
 use rustc_hash::FxHashMap;

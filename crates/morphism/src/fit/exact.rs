@@ -2,6 +2,8 @@
 //!
 //! Short depth-first dives start from the open node of the lowest bound. So the proved bound rises all the time, and
 //! is worth reporting when time runs out.
+//!
+//! The nodes are at worst exponential in the number of windows.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

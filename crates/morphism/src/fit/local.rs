@@ -1,6 +1,8 @@
 //! Greedy construction, then iterated local search. A move changes one image, and rescores only that window's pairs.
 //!
 //! At a local optimum, a kick forces one wrong pair right. The search descends again, and goes back if that is worse.
+//!
+//! The scheme is that of Lourenço, Martin and Stützle (2003). A move costs one loss for each pair that has the window.
 
 use std::collections::VecDeque;
 

@@ -2,6 +2,8 @@
 //!
 //! An open window may give another image at each occurrence. That makes the floor a shortest path, found from both
 //! ends so that one occurrence of one window can be priced for every image at once. Images have at most one symbol.
+//!
+//! It is Wagner and Fischer's (1974) table, at a cost of the input's length times the output's.
 
 use base::Symbol;
 

@@ -2,6 +2,8 @@
 //!
 //! Variable 7 has the symbols `x7` and `~x7`. The other symbols are named as in the paper, with their variable's or
 //! clause's number.
+//!
+//! Time and size are linear in the formula.
 
 use std::collections::{BTreeMap, BTreeSet};
 

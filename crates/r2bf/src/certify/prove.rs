@@ -1,4 +1,7 @@
 //! The search for a certificate: grow boxes from the initial state until every image is covered.
+//!
+//! This is a fixed point of interval analysis (Cousot and Cousot, 1977), found with a work list. A step takes one image
+//! for each symbol, and the boxes are at worst exponential in the neurons, so the attempt caps both.
 
 use std::collections::VecDeque;
 

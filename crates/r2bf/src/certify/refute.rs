@@ -3,6 +3,8 @@
 //! It runs both side by side, breadth first. It goes on from a network state only if that lies outside the box around
 //! the earlier states of its place and grid cell. So it tries the extremes of each cluster, and follows a slow drift
 //! for thousands of symbols, which trying all short strings or some random long ones would not.
+//!
+//! A step runs the network once for each symbol, and the attempt caps the steps.
 
 use std::collections::{HashMap, VecDeque};
 

@@ -18,11 +18,11 @@ use codes::Codes;
 pub(crate) use labelled::Labelled;
 
 const ONE_HOT_NUMBERS: Limit =
-    Limit::new(NETWORK_NUMBERS.most(), "weights and centres in a network", "minimise the machine first");
+    Limit::new(NETWORK_NUMBERS.most(), "weights and centres in a network", "inject a smaller machine");
 const FULL_NUMBERS: Limit = Limit::new(
     NETWORK_NUMBERS.most(),
     "weights and centres in a full-feedback network",
-    "use the r2bf1 wiring, whose units read one neuron each, or minimise the machine first",
+    "use the r2bf1 wiring, whose units read one neuron each",
 );
 
 /// How a machine becomes a network.

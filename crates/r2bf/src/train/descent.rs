@@ -1,4 +1,7 @@
 //! The training loop of one module. It can stop after any step, and go on from there or from a stored copy.
+//!
+//! A step is one batch of back-propagation through time and one AdamW update (Loshchilov and Hutter, 2019), so an epoch
+//! is linear in the sample.
 
 use automata::PrefixTree;
 use base::{Budget, seeded};

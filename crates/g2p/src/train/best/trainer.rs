@@ -2,6 +2,8 @@
 //!
 //! Most letters are easy after the first epoch. One that the network last got right with confidence is mostly passed
 //! over, so the time goes to the hard ones. Every random choice follows from the seed and the epoch.
+//!
+//! An epoch takes time in proportion to the letters that it does not pass over, times the weights that they reach.
 
 use base::{Budget, SeededRng, seeded};
 use burn::optim::AdamWConfig;

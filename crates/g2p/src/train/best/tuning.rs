@@ -2,6 +2,8 @@
 //!
 //! The weights maximise the probability of the right pronunciation among the paths that the search finds. That is
 //! steadier on a few dozen words than counting mistakes, and it makes the probabilities of n-best lists mean something.
+//!
+//! It costs one beam search for each word, and then a climb over a grid of the two weights.
 
 use std::ops::Range;
 
