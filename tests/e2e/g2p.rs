@@ -56,23 +56,26 @@ fn bad_input_is_named() {
 }
 
 #[test]
-fn stored_models_of_version_1_still_predict() {
-    for kind in ["best", "rules"] {
+fn stored_models_of_every_version_still_predict() {
+    for model in ["best-v1", "best-v2", "rules-v1", "rules-v2"] {
         let folder = Folder::new();
-        folder.copy(repository(&format!("tests/formats/g2p-{kind}-v1.safetensors")), "model");
-        assert_eq!(folder.pipe("ceca\n", "g2p predict model").succeeds().stdout, "ceca\tS E K A\n", "{kind}");
+        folder.copy(repository(&format!("tests/formats/g2p-{model}.safetensors")), "model");
+        assert_eq!(folder.pipe("ceca\n", "g2p predict model").succeeds().stdout, "ceca\tS E K A\n", "{model}");
     }
 }
 
 #[test]
-fn a_stored_checkpoint_and_config_of_version_1_resume() {
-    let folder = Folder::new();
-    std::fs::create_dir(folder.path("saved")).unwrap();
-    folder.copy(repository("tests/formats/g2p-checkpoint-v1.safetensors"), "saved/checkpoint.safetensors");
-    folder.copy(repository("tests/formats/g2p-lexicon.tsv"), "lexicon.tsv");
-    folder.copy(repository("tests/formats/g2p-config-v1.toml"), "c.toml");
-    let train = "g2p train lexicon.tsv -o model --config c.toml --checkpoint saved -v";
-    folder.run(train).succeeds().says(&["resuming after epoch 2 of 2"]);
+fn a_stored_checkpoint_of_every_version_resumes() {
+    for version in 1..=2 {
+        let folder = Folder::new();
+        std::fs::create_dir(folder.path("saved")).unwrap();
+        let stored = repository(&format!("tests/formats/g2p-checkpoint-v{version}.safetensors"));
+        folder.copy(stored, "saved/checkpoint.safetensors");
+        folder.copy(repository("tests/formats/g2p-lexicon.tsv"), "lexicon.tsv");
+        folder.copy(repository("tests/formats/g2p-config-v1.toml"), "c.toml");
+        let train = "g2p train lexicon.tsv -o model --config c.toml --checkpoint saved -v";
+        folder.run(train).succeeds().says(&["resuming after epoch 2 of 2"]);
+    }
 }
 
 #[test]

@@ -23,17 +23,18 @@ fn training_resumes_to_the_same_bytes() {
 }
 
 #[test]
-fn a_stored_network_and_checkpoint_of_version_1_still_open() {
-    let folder = with_tomita(1);
-    folder.copy(repository("tests/formats/network-v1.safetensors"), "net");
-    assert_eq!(folder.pipe("111\n101\n", "predict net").succeeds().stdout, "111\t1\n101\t0\n");
-    std::fs::create_dir(folder.path("saved")).unwrap();
-    folder.copy(repository("tests/formats/training-v1.safetensors"), "saved/checkpoint.safetensors");
-    folder
-        .run("net train sample.csv -o again --rounds 1 --epochs 200 --checkpoint saved")
-        .succeeds()
-        .says(&["resuming"]);
-    assert_eq!(folder.pipe("111\n101\n", "predict again").succeeds().stdout, "111\t1\n101\t0\n");
+fn a_stored_network_and_checkpoint_of_every_version_still_open() {
+    for version in 1..=2 {
+        let folder = with_tomita(1);
+        let stored = |name| repository(&format!("tests/formats/{name}-v{version}.safetensors"));
+        folder.copy(stored("network"), "net");
+        assert_eq!(folder.pipe("111\n101\n", "predict net").succeeds().stdout, "111\t1\n101\t0\n");
+        std::fs::create_dir(folder.path("saved")).unwrap();
+        folder.copy(stored("training"), "saved/checkpoint.safetensors");
+        let train = "net train sample.csv -o again --rounds 1 --epochs 200 --checkpoint saved";
+        folder.run(train).succeeds().says(&["resuming"]);
+        assert_eq!(folder.pipe("111\n101\n", "predict again").succeeds().stdout, "111\t1\n101\t0\n");
+    }
 }
 
 #[test]

@@ -70,14 +70,17 @@ fn a_checkpoint_of_another_run_is_refused_and_left_alone() {
 }
 
 #[test]
-fn a_checkpoint_of_version_1_resumes() {
-    let folder = with_tomita(4);
-    std::fs::create_dir(folder.path("saved")).unwrap();
-    folder.copy(repository("tests/formats/search-v1.safetensors"), "saved/checkpoint.safetensors");
-    let run = folder.run("learn sample.csv --method r2bf --rounds 1 --checkpoint saved --save-net net --json -v");
-    assert!(!run.stderr.contains("round 1:"), "the stored round was done again");
-    assert_eq!(run.succeeds().json()["train_accuracy"], 1.0);
-    folder.run("eval net sample.csv").succeeds();
+fn a_stored_checkpoint_of_every_version_resumes() {
+    for version in 1..=2 {
+        let folder = with_tomita(4);
+        std::fs::create_dir(folder.path("saved")).unwrap();
+        let stored = repository(&format!("tests/formats/search-v{version}.safetensors"));
+        folder.copy(stored, "saved/checkpoint.safetensors");
+        let run = folder.run("learn sample.csv --method r2bf --rounds 1 --checkpoint saved --save-net net --json -v");
+        assert!(!run.stderr.contains("round 1:"), "the stored round was done again");
+        assert_eq!(run.succeeds().json()["train_accuracy"], 1.0);
+        folder.run("eval net sample.csv").succeeds();
+    }
 }
 
 #[test]

@@ -62,7 +62,7 @@ impl Command for Args {
         let outputs = console.sparing_all(&self.output, is_unfinished);
         let mut written = vec![console.saved(files::save_machine(&learned.machine, &outputs))];
         match (&self.save_net, &learned.network) {
-            (Some(path), Some(witness)) => written.push(witness.network.save(&console.sparing(path, is_unfinished))),
+            (Some(path), Some(witness)) => written.push(witness.network.save(console.sparing(path, is_unfinished))),
             (Some(path), None) => console.warn(format_args!(
                 "{}: not written, since no network gave a machine within the limits; raise --time or --max-states",
                 path.display()

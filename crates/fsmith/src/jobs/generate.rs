@@ -18,6 +18,7 @@ const LOPSIDED: usize = 50;
 /// What gives the labels.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "a job has one target, and a box would only burden its caller")]
 pub enum Target {
     /// This machine.
     Machine(Machine),

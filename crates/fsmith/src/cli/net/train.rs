@@ -66,7 +66,7 @@ impl Command for Args {
             .map_err(|error| anyhow!(error.in_files(self.sample.display(), None::<&str>)))?;
         drop(bar);
         console.warn_all(&trained.warnings);
-        trained.network.save(&console.sparing(&self.output, trained.is_unfinished))?;
+        trained.network.save(console.sparing(&self.output, trained.is_unfinished))?;
         console.show(&trained)?;
         Ok(Status::Done)
     }

@@ -65,7 +65,7 @@ pub fn fit(pairs: &Pairs, loss: &dyn Loss, settings: &FitSettings, budget: &Budg
         advice: longer_images(&fit.morphism, pairs, settings.class, budget).into_iter().collect(),
         is_unfinished: budget.is_cancelled() && !fit.is_optimal(),
         morphism: Rules(fit.morphism),
-        settings: settings.clone(),
+        settings: *settings,
     })
 }
 
