@@ -117,8 +117,7 @@ def check_graphviz(case: Case) -> bool:
         for number, name in enumerate(case.machine["inputs"])
         if state["next"][number] is not None
     ]
-    # Graphviz shows an entity as its character, even in a plain label.
-    assert Counter(filter(None, labels)) == Counter(label.replace("&amp;", "&") for label in wanted)
+    assert Counter(filter(None, labels)) == Counter(wanted)
     return True
 
 
