@@ -27,7 +27,7 @@ pub fn outside_data(path: &str) -> Option<PathBuf> {
 pub fn binary() -> PathBuf {
     let tests = std::env::current_exe().unwrap();
     let binary = tests.ancestors().nth(2).unwrap().join(format!("fsmith{}", std::env::consts::EXE_SUFFIX));
-    assert!(binary.exists(), "{} is not built; run `cargo test` at the root", binary.display());
+    assert!(binary.exists(), "{} is not built; run `cargo test --release` at the root", binary.display());
     binary
 }
 

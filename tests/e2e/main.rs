@@ -1,4 +1,4 @@
-//! Tests that run the `fsmith` binary as a user would. `cargo test` builds it first.
+//! Tests that run the `fsmith` binary as a user would. `cargo test --release` builds it first.
 
 mod configs;
 mod docs;
