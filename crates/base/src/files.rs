@@ -41,7 +41,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
     attempt().map_err(|error| FileError::io(path, "write", &error))
 }
 
-/// Finds out, before long work, whether [`write`] can replace `path`. Changes nothing.
+/// Finds out, before long work, whether [`write()`] can replace `path`. Changes nothing.
 pub fn check_writable(path: &Path) -> Result<(), FileError> {
     stage(path).map(drop).map_err(|error| FileError::io(path, "write", &error))
 }

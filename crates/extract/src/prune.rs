@@ -122,6 +122,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn unlikeness_is_the_mean_number_of_differing_outputs_over_all_strings() {
+        let machine = minimise(&tomita::language(3).unwrap());
+        let table = unlikeness(&machine, &mut Budget::unlimited().meter()).unwrap();
+        let states = machine.state_count();
+        for (pair, &fast) in table.iter().enumerate() {
+            let mut differing = 0_u16;
+            for string in 0..1_usize << HORIZON {
+                let mut at = [pair / states, pair % states].map(StateId::new);
+                for step in 0..HORIZON {
+                    differing += u16::from(machine.state_output(at[0]) != machine.state_output(at[1]));
+                    at = at.map(|state| machine.next(state, Symbol::new((string >> step) & 1)).unwrap());
+                }
+            }
+            assert_eq!(fast, f32::from(differing) / f32::from(1_u16 << HORIZON), "pair {pair}");
+        }
+    }
+
+    #[test]
     fn a_twin_with_a_wrong_arc_goes_and_true_states_stay() {
         let target = minimise(&tomita::language(6).unwrap());
         let sample = generate::labelled(&target, generate::all_words(2, 0..=8), 0.1, &mut seeded(1, &[])).unwrap();

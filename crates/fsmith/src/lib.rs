@@ -1,6 +1,6 @@
 //! Learn small, readable finite-state machines from examples.
 //!
-//! [`learn`] takes labelled strings or traces, and gives a machine with what is known of its worth:
+//! [`learn()`] takes labelled strings or traces, and gives a machine with what is known of its worth:
 //!
 //! ```
 //! use fsmith::{Sample, Settings, learn};

@@ -96,3 +96,14 @@ fn favourite<T: Copy + Ord + std::hash::Hash>(votes: impl Iterator<Item = (T, f6
     votes.for_each(|(choice, weight)| *totals.entry(choice).or_default() += weight);
     totals.into_iter().max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map(|(choice, _)| choice)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn votes_add_up_and_ties_go_to_the_least() {
+        assert_eq!(favourite([('a', 3.0), ('b', 2.0), ('b', 2.0)].into_iter()), Some('b'));
+        assert_eq!(favourite([('b', 2.0), ('a', 1.0), ('a', 1.0)].into_iter()), Some('a'));
+    }
+}

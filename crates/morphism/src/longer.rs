@@ -30,7 +30,7 @@ pub struct LongerRule {
 
 /// The one change to an image too long for `class` that makes the most pairs hold, if any makes more hold than now.
 ///
-/// `fitted` must have the alphabets of `pairs` and a rule for each of their windows, as that of [`fit`](crate::fit) has.
+/// `fitted` must have the alphabets of `pairs` and a rule for each of their windows, as that of [`fit`](crate::fit()) has.
 /// Otherwise the answer is None, as it is when the pairs are many and `budget` is spent.
 pub fn longer_rule(fitted: &Morphism, pairs: &Pairs, class: Class, budget: &Budget) -> Option<LongerRule> {
     if (fitted.inputs(), fitted.outputs()) != (pairs.inputs(), pairs.outputs()) {

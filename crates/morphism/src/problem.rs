@@ -28,7 +28,7 @@ pub enum SolveError {
     /// The solver's answer failed the independent check that every answer goes through.
     #[error("the solver's answer failed verification ({0}); this is a bug in fsmith, so please report it")]
     Unverified(String),
-    /// The budget was spent before [`fit`](crate::fit) had scored a first morphism. It takes very many or very long pairs.
+    /// The budget was spent before [`fit`](crate::fit()) had scored a first morphism. It takes very many or very long pairs.
     #[error("the time ran out before a first morphism was scored; raise `time=`, or use a part of the pairs")]
     OutOfTime,
 }

@@ -1,8 +1,8 @@
 //! Recurrent radial basis function networks that learn automata (Frasconi, Gori, Maggini and Soda, 1996).
 //!
-//! A [`Network`] is plain data. A [`Trainer`] makes networks from a sample with Burn, [`distil`] extracts a machine
-//! from one, and a [`NetworkLearner`] does both, a round at a time. [`inject`] goes from a machine to a network, and
-//! [`certify`] proves that the two agree.
+//! A [`Network`] is plain data. A [`Trainer`] makes networks from a sample with Burn, [`distil()`] extracts a machine
+//! from one, and a [`NetworkLearner`] does both, a round at a time. [`inject()`] goes from a machine to a network, and
+//! [`certify()`] proves that the two agree.
 //!
 //! [`Trainer`], [`NetworkLearner`] and all else that trains a network come with the default Cargo feature `training`.
 //! Without it the crate needs no Burn.

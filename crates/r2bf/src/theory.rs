@@ -127,7 +127,7 @@ impl Threshold {
 
     /// Theorem 3's test. A network that passes keeps each neuron out of the band from ρ to 1 − ρ on every string.
     ///
-    /// The theorem is about real numbers, and names no machine. [`certify`](crate::certify) proves more.
+    /// The theorem is about real numbers, and names no machine. [`certify`](crate::certify()) proves more.
     pub fn admit(self, network: &Network) -> Result<(), Inadmissible> {
         if let Some(neuron) = network.initial().iter().position(|&x| self.quantise(x).is_none()) {
             return Err(Inadmissible::Initial(neuron));

@@ -1,4 +1,4 @@
-//! Learning pronunciations from a dictionary, and giving them for new words. Only [`train`], for a model of the kind
+//! Learning pronunciations from a dictionary, and giving them for new words. Only [`train()`], for a model of the kind
 //! `best`, needs the Cargo feature `neural`.
 //!
 //! ```

@@ -12,7 +12,7 @@ use crate::jobs::JobError;
 use crate::learn::part;
 use crate::words::{counted, left_out};
 
-/// What [`extract`] gives.
+/// What [`extract()`] gives.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Extracted {

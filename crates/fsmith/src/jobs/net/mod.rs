@@ -1,4 +1,4 @@
-//! Training, building and proving R²BF networks. Only [`train`] needs the Cargo feature `neural`.
+//! Training, building and proving R²BF networks. Only [`train()`] needs the Cargo feature `neural`.
 
 mod bounds;
 mod certify;
