@@ -37,7 +37,6 @@ impl Checkpoint {
     }
 
     /// As [`of`](Self::of), for a job that is only named strings, as in `[("sample", digest), ("settings", digest)]`.
-    #[doc(hidden)]
     pub fn open(folder: &Path, job: &[(&str, &str)]) -> Result<(Self, Option<Blobs>), FileError> {
         let checkpoint = Self::locked(folder, Identity::without_settings(job))?;
         let saved = checkpoint.load(|stored, _| checkpoint.identity.differences(stored))?;
