@@ -14,6 +14,7 @@
 
 mod files;
 pub mod generate;
+mod graph;
 mod measure;
 mod picture;
 mod regex;
@@ -24,7 +25,11 @@ pub use files::export::ExportError;
 pub use files::machine::{
     MachineFormat, machine_table, read_machine, read_machine_as, save_machine, save_machine_noting, write_machine,
 };
+#[doc(hidden)]
+pub use files::machine::{save_graph, write_graph};
 pub use files::sample::{SampleFormat, SampleOptions, read_sample, read_strings, write_sample};
+#[doc(hidden)]
+pub use graph::{Graph, Traffic, rough_percent};
 pub use measure::equivalence::{CompareError, Difference, shortest_difference};
 pub use measure::evidence::Evidence;
 pub use measure::matching::match_states;
@@ -38,5 +43,7 @@ pub use types::sample::{Example, Sample, SampleError};
 pub use types::signature::{ACCEPT, Kind, REJECT, Signature};
 use types::spelling;
 pub use types::spelling::as_word;
+#[doc(hidden)]
+pub use types::spelling::names as spelled_names;
 pub use types::transitions::{StateId, Transitions};
 pub use types::tree::{LabelCount, PrefixTree};

@@ -32,6 +32,11 @@ pub enum Row<'a> {
 }
 
 impl Row<'_> {
+    /// The row of an arc with a weight, which OpenFst takes for a cost.
+    pub fn costing(self, weight: f64) -> String {
+        format!("{}\t{weight}\n", self.to_string().trim_end_matches('\n'))
+    }
+
     /// The state that the row starts with.
     pub fn state(&self) -> usize {
         let (Self::Arc { from: state, .. } | Self::Final(state) | Self::Weighted(state, _)) = *self;

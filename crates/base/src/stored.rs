@@ -1,6 +1,7 @@
 //! Versioned JSON: the envelope of everything that fsmith stores.
 
 use std::fmt::Display;
+use std::io::{self, Write};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,14 @@ impl Format {
         serde_json::to_string_pretty(&self.wrap(body)).expect("stored types are maps with string keys") + "\n"
     }
 
+    /// The same with a line for each key, and for each item of a list under it, which suits long lists of small items.
+    #[doc(hidden)]
+    pub fn to_json_by_lines<T: Serialize>(self, body: &T) -> String {
+        let mut writer = serde_json::Serializer::with_formatter(Vec::new(), ByLines::default());
+        self.wrap(body).serialize(&mut writer).expect("stored types are maps with string keys");
+        String::from_utf8_lossy(&writer.into_inner()).into_owned() + "\n"
+    }
+
     /// Checks the format and version, then reads the rest. `T` must let the keys `format` and `version` pass.
     pub fn from_json<T: DeserializeOwned>(self, text: &Text) -> Result<T, FileError> {
         if text.content().trim_start().starts_with(|first| first != '{') {
@@ -84,4 +93,43 @@ fn parse<T: DeserializeOwned>(text: &Text) -> Result<T, FileError> {
         0 => text.file_error(error, REMEDY),
         line => text.error(line, error, REMEDY),
     })
+}
+
+#[derive(Default)]
+struct ByLines {
+    depth: usize,
+}
+
+impl serde_json::ser::Formatter for ByLines {
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        out.write_all(b"{")
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        out.write_all(if self.depth == 0 { b"\n}" } else { b"}" })
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        write!(out, "{}{}", if is_first { "" } else { "," }, if self.depth == 1 { "\n  " } else { "" })
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(if self.depth == 1 { b": " } else { b":" })
+    }
+
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        out.write_all(b"[")
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        out.write_all(if self.depth == 1 { b"\n  ]" } else { b"]" })
+    }
+
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        write!(out, "{}{}", if is_first { "" } else { "," }, if self.depth == 2 { "\n    " } else { "" })
+    }
 }

@@ -30,6 +30,8 @@ mod widening;
 use automata::{Machine, StateId, Task};
 
 pub use exact::Exact;
+#[doc(hidden)]
+pub use merge::frequency::{Dirichlet, TraceMerge};
 pub use polish::Polish;
 pub use suggest::suggest;
 pub use widening::Merge;

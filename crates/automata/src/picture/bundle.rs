@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base::{Symbol, visible};
 use unicode_width::UnicodeWidthStr;
 
-use crate::{Kind, Machine, StateId};
+use crate::{Graph, Kind, Machine, StateId, rough_percent};
 
 /// The arcs between two states, either all guesses or none.
 pub struct Bundle {
@@ -42,8 +42,11 @@ impl Line {
 
 impl Bundle {
     /// The label, in lines of about `width` columns. In a Mealy machine, inputs with the same output share it.
-    pub fn lines(&self, machine: &Machine, width: usize) -> Vec<Line> {
-        let signature = machine.signature();
+    pub fn lines(&self, graph: Graph, width: usize) -> Vec<Line> {
+        let (machine, signature) = (graph.machine, graph.machine.signature());
+        if graph.traffic.is_some() {
+            return self.inputs.iter().flat_map(|&input| self.lines_with_chance(graph, input, width)).collect();
+        }
         let mut groups: BTreeMap<Option<Symbol>, Vec<String>> = BTreeMap::new();
         for &input in &self.inputs {
             let output = machine.arc_output(self.from, input).filter(|_| machine.kind() == Kind::Mealy);
@@ -65,6 +68,16 @@ impl Bundle {
                     lines.extend(pieces.into_iter().map(|output| Line { output, ..Line::default() }));
                 }
             }
+        }
+        lines
+    }
+
+    fn lines_with_chance(&self, graph: Graph, input: Symbol, width: usize) -> Vec<Line> {
+        let name = legible(graph.machine.signature().inputs().name(input));
+        let words = filled(name.split_inclusive(' '), width);
+        let mut lines: Vec<Line> = words.into_iter().map(|inputs| Line { inputs, ..Line::default() }).collect();
+        if let Some((last, chance)) = lines.last_mut().zip(graph.arc_chance(self.from, input)) {
+            last.output = format!(" {}", rough_percent(chance));
         }
         lines
     }

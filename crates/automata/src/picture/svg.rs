@@ -13,7 +13,7 @@ use super::bundle::{Bundle, Line, bundles, legible};
 use super::curve::{Arrow, Outline, Point, Router, tenths};
 use super::grid::{Extent, Grid};
 use super::{order, place};
-use crate::{ACCEPT, Kind, Machine, StateId};
+use crate::{ACCEPT, Graph, Kind, Machine, StateId};
 
 const REMEDY: &str = "write .dot, and draw that with Graphviz's sfdp";
 const STATES: Limit = Limit::new(500, "states in a picture", REMEDY);
@@ -29,6 +29,7 @@ const MOST_COLUMNS: usize = 64;
 const MOST_LINES: usize = 30;
 const LOOP_HEIGHT: f64 = 25.0;
 const START_ARROW: f64 = 28.0;
+const OUTLINE_STROKE: f64 = 1.2;
 const MARGIN: f64 = 14.0;
 const INK: &str = "#27313f";
 const ARC: &str = "#566273";
@@ -72,16 +73,18 @@ impl Label {
         Self { lines, tooltip: escape_markup(&whole.iter().map(Line::text).collect::<Vec<_>>().join("\n")) }
     }
 
-    fn of_bundle(machine: &Machine, bundle: &Bundle) -> Self {
-        Self::new(bundle.lines(machine, LABEL_COLUMNS), &bundle.lines(machine, usize::MAX))
+    fn of_bundle(graph: Graph, bundle: &Bundle) -> Self {
+        Self::new(bundle.lines(graph, LABEL_COLUMNS), &bundle.lines(graph, usize::MAX))
     }
 
-    fn of_state(machine: &Machine, state: StateId) -> Self {
+    fn of_state(graph: Graph, state: StateId) -> Self {
+        let machine = graph.machine;
         let mut lines = vec![Line { inputs: legible(&machine.state_name(state)), ..Line::default() }];
         let class = machine.state_output(state).filter(|_| machine.kind() == Kind::Moore);
         lines.extend(
             class.map(|class| Line { output: legible(machine.signature().outputs().name(class)), ..Line::default() }),
         );
+        lines.extend(graph.state_note(state).map(|output| Line { output, ..Line::default() }));
         Self::new(lines.clone(), &lines)
     }
 
@@ -117,12 +120,13 @@ impl Label {
     }
 }
 
-pub fn to_svg(machine: &Machine) -> Result<String, LimitError> {
+pub fn to_svg(graph: Graph) -> Result<String, LimitError> {
+    let machine = graph.machine;
     STATES.check(machine.state_count())?;
     let bundles: Vec<Bundle> = bundles(machine).take(ARROWS.most() + 1).collect();
     ARROWS.check(bundles.len())?;
-    let names: Vec<Label> = machine.transitions().states().map(|state| Label::of_state(machine, state)).collect();
-    let labels: Vec<Label> = bundles.iter().map(|bundle| Label::of_bundle(machine, bundle)).collect();
+    let names: Vec<Label> = machine.transitions().states().map(|state| Label::of_state(graph, state)).collect();
+    let labels: Vec<Label> = bundles.iter().map(|bundle| Label::of_bundle(graph, bundle)).collect();
     let outlines: Vec<Outline> = names.iter().map(Label::outline).collect();
     let label_extent =
         |label: &Label| Extent { half_width: label.half_width() + 2.0, above: label.height() + 2.0, below: 0.0 };
@@ -140,12 +144,12 @@ pub fn to_svg(machine: &Machine) -> Result<String, LimitError> {
         x: bands.last().map_or(0.0, |band| band.x + band.half_width),
         y: grid.cells.iter().map(|cell| cell.y + cell.extent.below).fold(0.0, f64::max),
     };
-    let mut svg = opening(machine, (tip.x - START_ARROW).min(0.0), corner);
+    let mut svg = opening(graph, (tip.x - START_ARROW).min(0.0), corner);
     svg += r#"<g class="start">"#;
-    draw_arrow(&mut svg, &Arrow::pointing_at(tip, START_ARROW), false);
+    draw_arrow(&mut svg, &Arrow::pointing_at(tip, START_ARROW), false, OUTLINE_STROKE);
     svg += "</g>\n";
     for ((bundle, label), route) in bundles.iter().zip(&labels).zip(&grid.routes) {
-        draw_bundle(&mut svg, bundle, label, route, &router, outlines[bundle.from.index()]);
+        draw_bundle(&mut svg, graph, bundle, label, route, &router, outlines[bundle.from.index()]);
     }
     for (state, name) in machine.transitions().states().zip(&names) {
         draw_state(&mut svg, machine, state, name, router.centre(state.index()));
@@ -166,26 +170,34 @@ fn state_extents(outlines: &[Outline], bundles: &[Bundle], labels: &[Extent]) ->
     extents
 }
 
-fn opening(machine: &Machine, left: f64, corner: Point) -> String {
+fn opening(graph: Graph, left: f64, mut corner: Point) -> String {
+    let mut caption = String::new();
+    if let Some(text) = graph.caption() {
+        corner = Point { x: corner.x.max(left + text.width() as f64 * CHARACTER_WIDTH), y: corner.y + 2.0 * LINE_HEIGHT };
+        let ([x, y], text) = ([left, corner.y].map(tenths), escape_markup(text));
+        caption = format!("<text x=\"{x}\" y=\"{y}\" text-anchor=\"start\" fill=\"{ARC}\">{text}</text>\n");
+    }
     let (x, y) = ((left - MARGIN).floor(), -MARGIN);
     let (width, height) = ((corner.x + MARGIN - x).ceil(), (corner.y + MARGIN - y).ceil());
-    let states =
-        if machine.state_count() == 1 { "1 state".to_owned() } else { format!("{} states", machine.state_count()) };
+    let count = graph.machine.state_count();
+    let states = if count == 1 { "1 state".to_owned() } else { format!("{count} states") };
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\" \
          role=\"img\" aria-label=\"{} with {states}\" {FONT}>\n\
-         <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n",
-        machine.kind()
+         <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{caption}",
+        graph.kind_name()
     )
 }
 
-fn draw_arrow(svg: &mut String, arrow: &Arrow, is_guess: bool) {
+fn draw_arrow(svg: &mut String, arrow: &Arrow, is_guess: bool, stroke: f64) {
     let (colour, dashes) = if is_guess { (GUESS, r#" stroke-dasharray="5 4""#) } else { (ARC, "") };
-    let _ = write!(svg, r#"<path d="{}" fill="none" stroke="{colour}" stroke-width="1.2"{dashes}/>"#, arrow.line);
-    let _ = write!(svg, r#"<polygon points="{}" fill="{colour}"/>"#, arrow.head);
+    let _ = write!(svg, r#"<path d="{}" fill="none" stroke="{colour}" stroke-width="{stroke}"{dashes}/>"#, arrow.line);
+    // A thick line would hide its head.
+    let rim = if stroke > OUTLINE_STROKE { format!(r#" stroke="{colour}" stroke-width="{}""#, tenths(stroke - 1.0)) } else { String::new() };
+    let _ = write!(svg, r#"<polygon points="{}" fill="{colour}"{rim}/>"#, arrow.head);
 }
 
-fn draw_bundle(svg: &mut String, bundle: &Bundle, label: &Label, route: &[usize], router: &Router, outline: Outline) {
+fn draw_bundle(svg: &mut String, graph: Graph, bundle: &Bundle, label: &Label, route: &[usize], router: &Router, outline: Outline) {
     let (from, to) = (bundle.from.index(), bundle.to.index());
     let inputs: Vec<String> = bundle.inputs.iter().map(|input| input.index().to_string()).collect();
     let (class, note) = if bundle.is_guess { ("arc guess", "\n(a guess: no example takes it)") } else { ("arc", "") };
@@ -199,7 +211,7 @@ fn draw_bundle(svg: &mut String, bundle: &Bundle, label: &Label, route: &[usize]
         }
         None => (Arrow::looping(centre, outline, -1.0), centre.moved(down, -outline.radius - LOOP_HEIGHT)),
     };
-    draw_arrow(svg, &arrow, bundle.is_guess);
+    draw_arrow(svg, &arrow, bundle.is_guess, graph.stroke(bundle.from, &bundle.inputs));
     label.draw(svg, foot, if bundle.is_guess { GUESS } else { INK });
     *svg += "</g>\n";
 }
@@ -215,7 +227,7 @@ fn draw_state(svg: &mut String, machine: &Machine, state: StateId, name: &Label,
             [centre.x - half_width, centre.y - radius, 2.0 * half_width, 2.0 * radius, radius].map(tenths);
         let _ = write!(
             svg,
-            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}" stroke="{INK}" stroke-width="1.2"/>"#
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}" stroke="{INK}" stroke-width="{OUTLINE_STROKE}"/>"#
         );
     }
     name.draw(svg, Point { y: centre.y + name.height() / 2.0, ..centre }, INK);

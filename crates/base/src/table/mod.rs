@@ -2,8 +2,9 @@
 //!
 //! The [`Head`] of a text shows its separator, its header and any title, which make a [`Table`]. That then gives the
 //! rows of data in one pass. A [`Listing`] is the common case of two columns. A stream can be read in the same way:
-//! take the head from its first piece, and give each piece to [`Table::each_row`].
+//! take the head from its first piece, and give all pieces to [`Table::each_streamed_row`].
 
+mod cells;
 mod damage;
 pub mod dictionary;
 mod head;
@@ -14,12 +15,16 @@ mod rows;
 mod tests;
 mod title;
 
+pub use self::cells::{push_row, unguarded};
 pub use self::damage::Damage;
 pub use self::head::{Head, HeadRow, Probe};
 pub use self::listing::{Columns, Listing, Parting};
 pub use self::padding::Padding;
 pub use self::rows::{Dialect, Row, Rows};
 use crate::{FileError, Text, Warning};
+
+/// How far a quoted cell of a stream may run before its quote is taken as never closed.
+const OPEN_CELL_BYTES: usize = 1 << 20;
 
 /// How a table is written, and where it starts.
 #[derive(Clone, Debug)]
@@ -42,14 +47,41 @@ impl Table {
         let mut rows = Rows::new(text.content(), text.first_line(), self.dialect);
         while let Some(row) = rows.next_row() {
             if row.has_open_quote() {
-                let remedy = "close it; a quote that is part of a cell is written twice, inside quotes";
-                return Err(text.error(row.line, "a quote is opened here and never closed", remedy));
+                return Err(open_quote(text, row.line));
             }
             if row.line >= self.first_line && !self.is_header(row) {
                 visit(row)?;
             }
         }
         Ok(())
+    }
+
+    /// The same for a stream, where a quoted cell may run from one piece into the next. A row that is only `""` is shown
+    /// too, since that is how a table of one column holds an empty cell.
+    pub fn each_streamed_row(
+        &self,
+        pieces: impl Iterator<Item = Result<Text, FileError>>,
+        mut visit: impl FnMut(&Row) -> Result<(), FileError>,
+    ) -> Result<(), FileError> {
+        let mut open: Option<Text> = None;
+        for piece in pieces {
+            let mut text = piece?;
+            if let Some(start) = open.take() {
+                if start.content().len() > OPEN_CELL_BYTES {
+                    return Err(open_quote(&start, start.first_line()));
+                }
+                text = Text::new(text.name(), [start.content(), text.content()].concat()).starting_on(start.first_line());
+            }
+            let mut rows = Rows::new(text.content(), text.first_line(), self.dialect);
+            while let Some(row) = rows.next_row_or_empty_cell() {
+                if row.has_open_quote() {
+                    open = Some(Text::new(text.name(), row.written()).starting_on(row.line));
+                } else if row.line >= self.first_line && !self.is_header(row) {
+                    visit(row)?;
+                }
+            }
+        }
+        open.map_or(Ok(()), |start| Err(open_quote(&start, start.first_line())))
     }
 
     /// The header comes again where files were joined, and Markdown draws a line under it.
@@ -60,6 +92,11 @@ impl Table {
         (row.cells().take(header.len()).eq(header) && row.filled_width() <= header.len())
             || (row.line == self.first_line + 1 && self.dialect.separator == b'|' && is_underline())
     }
+}
+
+fn open_quote(text: &Text, line: usize) -> FileError {
+    let remedy = "close it; a quote that is part of a cell is written twice, inside quotes";
+    text.error(line, "a quote is opened here and never closed", remedy)
 }
 
 /// Whether a line is a comment, a Markdown fence, or a spreadsheet's note of its separator.

@@ -129,9 +129,17 @@ impl<'a> Rows<'a> {
 
     /// The next row that is not blank.
     pub fn next_row(&mut self) -> Option<&Row<'a>> {
+        self.next_row_where(|row| row.filled_width() > 0)
+    }
+
+    pub(super) fn next_row_or_empty_cell(&mut self) -> Option<&Row<'a>> {
+        self.next_row_where(|row| row.filled_width() > 0 || (row.cells.len() == 1 && row.cells[0].is_quoted))
+    }
+
+    fn next_row_where(&mut self, holds: impl Fn(&Row) -> bool) -> Option<&Row<'a>> {
         while !self.rest.is_empty() {
             self.read_row();
-            if self.row.filled_width() > 0 {
+            if holds(&self.row) {
                 return Some(&self.row);
             }
         }

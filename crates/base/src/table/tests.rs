@@ -127,3 +127,22 @@ proptest! {
         });
     }
 }
+
+#[test]
+fn a_stream_gives_the_same_rows_wherever_it_is_cut() {
+    let lines = ["a,b\n", "1,\"x\n", "\n", "y\"\n", "\"\"\n", "\n", "2,z"];
+    let table = Table { dialect: Dialect { separator: b',', quoting: true }, first_line: 2, header: None };
+    let rows = |lines: &[&str], size: usize| {
+        let piece = |(at, lines): (usize, &[&str])| Ok(Text::new("t", lines.concat()).starting_on(at * size + 1));
+        let mut rows = Vec::new();
+        let outcome = table.each_streamed_row(lines.chunks(size).enumerate().map(piece), |row| {
+            rows.push(format!("{}:{}", row.line, row.cells().collect::<Vec<_>>().join("|")));
+            Ok(())
+        });
+        outcome.map(|()| rows.join(" ")).map_err(|error| error.line)
+    };
+    for size in 1..=lines.len() {
+        assert_eq!(rows(&lines, size).as_deref(), Ok("2:1|x\n\ny 5: 7:2|z"));
+        assert_eq!(rows(&lines[..3], size), Err(Some(2)));
+    }
+}

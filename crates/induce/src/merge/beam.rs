@@ -11,10 +11,10 @@ use base::{Budget, Meter, Spent};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::evidence::Evidence;
 use super::fold::{Decision, Fold, HOPELESS_NATS};
 use super::prior::{Novelty, Prior};
 use super::screen::Screen;
-use super::tally::Likelihood;
 use crate::target_prior::Precedents;
 
 /// All threads' copies of the tree together hold at most this many nodes, unless one alone is larger.
@@ -29,8 +29,8 @@ const DECISIONS_IN_BEAM: usize = 1 << 24;
 const SHARES_PER_THREAD: usize = 12;
 
 /// One search.
-pub struct Beam<'a> {
-    pub likelihood: &'a Likelihood,
+pub struct Beam<'a, E> {
+    pub evidence: &'a E,
     pub width: usize,
     pub max_states: usize,
     /// About the largest machine that the sample could pin down.
@@ -91,7 +91,7 @@ struct Worker {
     work: u64,
 }
 
-impl Beam<'_> {
+impl<E: Evidence> Beam<'_, E> {
     /// The likeliest machine, and the work done. A spent budget leaves arcs missing.
     pub fn search(&self, fold: Fold, budget: &Budget) -> (Transitions, u64) {
         let copies =
@@ -202,14 +202,14 @@ impl Worker {
 
     fn expand(
         &mut self,
-        beam: &Beam,
+        beam: &Beam<impl Evidence>,
         step: &Step,
         parent: usize,
         hypothesis: &Hypothesis,
         meter: &mut Meter,
     ) -> Result<(), Spent> {
         let (from, novelty) = (&hypothesis.standing, step.novelty[&hypothesis.standing.states]);
-        self.fold.go_to(&hypothesis.path, beam.likelihood, meter)?;
+        self.fold.go_to(&hypothesis.path, beam.evidence, meter)?;
         let urgency = |&(_, blue): &(u32, u32)| {
             u64::from(self.fold.nodes[blue].weight) * u64::from(1024 + (blue.wrapping_mul(beam.shuffle) >> 24))
         };
@@ -223,10 +223,13 @@ impl Worker {
             standing,
         };
         let first_child = self.children.len();
-        if from.states < step.max_states {
+        let may_promote = beam.evidence.may_promote(&self.fold.nodes[blue]);
+        // The bar is set by promotions, so it does not hold where there is none to be had.
+        let bar = if may_promote { step.bar } else { f64::NEG_INFINITY };
+        if from.states < step.max_states && may_promote {
             self.children.push(child(from.states, beam.promoted(from, novelty)));
         }
-        let steps = self.screen.run(&self.fold, blue, beam.likelihood, meter)?;
+        let steps = beam.evidence.screen(&mut self.screen, &self.fold, blue, meter)?;
         let (source, symbol) = self.fold.ends(arc);
         self.precedents.gather(&self.fold, source, symbol, from.states);
         let (randomness, mut joins) = (from.prior.randomness(), 0);
@@ -234,12 +237,12 @@ impl Worker {
             let chances = self.precedents.chances(target);
             if !forced && self.screen.is_whole {
                 let hope = from.score + f64::from(self.screen.gains[target]) + step.slack;
-                if hope + from.prior.merge_probability(randomness, novelty, &chances).ln() < step.bar {
+                if hope + from.prior.merge_probability(randomness, novelty, &chances).ln() < bar {
                     return Ok(None);
                 }
             }
             let merge = Decision { arc, target: target as u32 };
-            let Some(gain) = self.fold.weigh(merge, beam.likelihood, forced, &mut joins, meter)? else {
+            let Some(gain) = self.fold.weigh(merge, beam.evidence, forced, &mut joins, meter)? else {
                 return Ok(None);
             };
             let prior = from.prior.merged(novelty, &chances);
@@ -247,7 +250,7 @@ impl Worker {
         };
         let gains = &self.screen.gains;
         for target in (0..from.states).filter(|&target| gains[target] > HOPELESS_NATS) {
-            if let Some(child) = merged(target, false)?.filter(|child| child.standing.score >= step.bar) {
+            if let Some(child) = merged(target, false)?.filter(|child| child.standing.score >= bar) {
                 self.children.push(child);
             }
         }

@@ -7,8 +7,8 @@
 
 use automata::{Kind, Machine, PrefixTree, StateId, Transitions};
 use base::{Meter, Spent, Symbol};
-use rustc_hash::FxHashMap;
 
+use super::evidence::Evidence;
 use super::nodes::{ABSENT, Nodes, ROOT};
 use super::tally::{Likelihood, Tally};
 use crate::classes::Classes;
@@ -17,8 +17,11 @@ use crate::target_prior::Sketch;
 const OPEN: u32 = u32::MAX;
 /// A merge is refused once its gain has fallen this low. That befalls a right merge with probability e^-12 at most.
 pub const HOPELESS_NATS: f32 = -12.0;
-/// A merge is refused if one wrong output recurs in one place so often that noise explains it this badly.
-const VETO_NATS: f64 = 10.0;
+
+/// A node that took in another, with its tally and weight before.
+pub type Join = (u32, Tally, u32);
+/// A disagreement: the node, the class that lost there, and by how many labels.
+pub type Stray = (u32, u32, u32);
 
 /// An open arc and where it is to lead. A target equal to the number of states makes the blue node red.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,13 +50,12 @@ pub struct Fold {
     start: usize,
     targets: Vec<u32>,
     taken: Vec<Taken>,
-    /// Each node that took in another, with its tally and weight before.
-    joins: Vec<(u32, Tally, u32)>,
+    joins: Vec<Join>,
     /// Each node that gained a child, with the child's former sibling.
     moves: Vec<(u32, u32)>,
     pending: Vec<(u32, u32)>,
-    /// The last fold's disagreements: the node, the class that lost there, and by how many labels.
-    strays: Vec<(u32, u32, u32)>,
+    /// Those of the last fold.
+    strays: Vec<Stray>,
 }
 
 impl Fold {
@@ -96,10 +98,13 @@ impl Fold {
     }
 
     fn with_reds(tree: &PrefixTree, nodes: Nodes, reds: Vec<u32>) -> Self {
-        let symbols = tree.signature().inputs().len();
+        Self::of_nodes(nodes, reds, tree.signature().inputs().len(), tree.signature().kind() == Kind::Mealy)
+    }
+
+    pub fn of_nodes(nodes: Nodes, reds: Vec<u32>, symbols: usize, mealy: bool) -> Self {
         Self {
             nodes,
-            mealy: tree.signature().kind() == Kind::Mealy,
+            mealy,
             symbols,
             start: 0,
             targets: vec![OPEN; reds.len() * symbols],
@@ -117,40 +122,40 @@ impl Fold {
         (arc as usize / self.symbols, arc as usize % self.symbols)
     }
 
-    /// The open arcs, each with its blue node.
+    /// The open arcs that something lies beyond, each with its blue node.
     pub fn blues(&self) -> impl Iterator<Item = (u32, u32)> {
         let arcs = self.reds.iter().enumerate().flat_map(move |(state, &red)| {
             self.nodes.children(red).map(move |child| ((state * self.symbols) as u32 + self.nodes[child].symbol, child))
         });
-        arcs.filter(|&(arc, _)| self.targets[arc as usize] == OPEN)
+        arcs.filter(|&(arc, blue)| self.targets[arc as usize] == OPEN && self.nodes[blue].weight > 0)
     }
 
     /// Undoes and takes decisions until exactly those of `path` are in force.
-    pub fn go_to(&mut self, path: &[Decision], likelihood: &Likelihood, meter: &mut Meter) -> Result<(), Spent> {
+    pub fn go_to(&mut self, path: &[Decision], evidence: &impl Evidence, meter: &mut Meter) -> Result<(), Spent> {
         let shared = self.taken.iter().zip(path).take_while(|(taken, wanted)| taken.decision == **wanted).count();
         while self.taken.len() > shared {
             self.undo(meter)?;
         }
         for &decision in &path[shared..] {
-            self.take(decision, likelihood, f32::NEG_INFINITY, meter)?;
+            self.take(decision, evidence, f32::NEG_INFINITY, meter)?;
         }
         Ok(())
     }
 
-    /// The gain of a merge, unless the labels refute it and it is not `forced`. Adds the nodes joined to `work`.
+    /// The gain of a merge, unless the data refute it and it is not `forced`. Adds the nodes joined to `work`.
     pub fn weigh(
         &mut self,
         merge: Decision,
-        likelihood: &Likelihood,
+        evidence: &impl Evidence,
         forced: bool,
         work: &mut u64,
         meter: &mut Meter,
     ) -> Result<Option<f32>, Spent> {
         let joins = self.joins.len();
-        let mut gain = self.take(merge, likelihood, if forced { f32::NEG_INFINITY } else { HOPELESS_NATS }, meter)?;
+        let mut gain = self.take(merge, evidence, if forced { f32::NEG_INFINITY } else { HOPELESS_NATS }, meter)?;
         if gain.is_some() && !forced && !self.strays.is_empty() {
             meter.sort_by_key(&mut self.strays, &|&stray| stray)?;
-            gain = gain.filter(|_| !self.has_recurring_stray(joins, likelihood));
+            gain = gain.filter(|_| !evidence.is_refuted(&self.nodes, &self.strays, &self.joins[joins..]));
         }
         *work += (self.joins.len() - joins) as u64 + 1;
         self.undo(meter)?;
@@ -161,7 +166,7 @@ impl Fold {
     fn take(
         &mut self,
         decision: Decision,
-        likelihood: &Likelihood,
+        evidence: &impl Evidence,
         floor: f32,
         meter: &mut Meter,
     ) -> Result<Option<f32>, Spent> {
@@ -174,7 +179,7 @@ impl Fold {
         }
         self.lead(decision, blue);
         let red = self.reds[decision.target as usize];
-        if red == blue { Ok(Some(0.0)) } else { self.absorb(red, blue, likelihood, floor, meter) }
+        if red == blue { Ok(Some(0.0)) } else { self.absorb(red, blue, evidence, floor, meter) }
     }
 
     fn lead(&mut self, decision: Decision, blue: u32) {
@@ -187,19 +192,21 @@ impl Fold {
         }
     }
 
-    fn absorb(
+    fn absorb<E: Evidence>(
         &mut self,
         red: u32,
         blue: u32,
-        likelihood: &Likelihood,
+        evidence: &E,
         floor: f32,
         meter: &mut Meter,
     ) -> Result<Option<f32>, Spent> {
         self.strays.clear();
-        let mut gain = if self.mealy { 0.0 } else { f64::from(self.join(red, blue, likelihood)) };
+        let mut gain = if self.mealy { 0.0 } else { f64::from(self.join(red, blue, evidence)) };
         self.pending.push((red, blue));
         while let Some((kept, dissolved)) = self.pending.pop() {
             meter.count(1)?;
+            let met = self.meet(kept, dissolved, evidence);
+            gain += f64::from(met);
             let mut child = self.nodes[dissolved].first_child;
             while child != ABSENT {
                 let (sibling, twin) = (self.nodes[child].sibling, self.nodes.child(kept, self.nodes[child].symbol));
@@ -208,12 +215,12 @@ impl Fold {
                     self.moves.push((kept, sibling));
                     self.nodes.attach(kept, child);
                 } else {
-                    gain += f64::from(self.join(twin, child, likelihood));
+                    gain += f64::from(self.join(twin, child, evidence));
                     self.pending.push((self.nodes[twin].heir, child));
                 }
                 child = sibling;
             }
-            if gain < f64::from(floor) {
+            if gain < f64::from(floor) || (met < E::WORST_MEETING && floor.is_finite()) {
                 self.pending.clear();
                 return Ok(None);
             }
@@ -222,45 +229,19 @@ impl Fold {
     }
 
     #[inline]
-    fn join(&mut self, kept: u32, dissolved: u32, likelihood: &Likelihood) -> f32 {
+    fn join(&mut self, kept: u32, dissolved: u32, evidence: &impl Evidence) -> f32 {
         let (new, node) = (self.nodes[dissolved], &mut self.nodes[kept]);
-        let old = node.tally;
-        self.joins.push((kept, old, node.weight));
-        node.weight = node.weight.saturating_add(new.weight);
-        if new.tally.margin == 0 {
-            return 0.0;
-        }
-        node.tally = old.joined(new.tally);
-        if old.margin == 0 {
-            return 0.0;
-        }
-        if old.class != new.tally.class {
-            let loser = if old.margin >= new.tally.margin { new.tally } else { old };
-            self.strays.push((kept, loser.class, loser.margin));
-        }
-        likelihood.gain(old, new.tally)
+        self.joins.push((kept, node.tally, node.weight));
+        evidence.join(node, &new, |class, margin| self.strays.push((kept, class, margin)))
     }
 
-    /// Without this test, thousands of agreeing labels would outvote the few that tell two similar states apart.
-    /// The strays must be sorted.
-    fn has_recurring_stray(&self, first_join: usize, likelihood: &Likelihood) -> bool {
-        let mut suspects: FxHashMap<u32, u32> = FxHashMap::default();
-        for group in self.strays.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            let count = group.iter().map(|stray| stray.2).sum();
-            if likelihood.surprise(count, count) > VETO_NATS {
-                let most = suspects.entry(group[0].0).or_default();
-                *most = count.max(*most);
-            }
-        }
-        !suspects.is_empty()
-            && self.joins[first_join..].iter().any(|&(node, before, _)| {
-                suspects.remove(&node).is_some_and(|strays| {
-                    let after = self.nodes[node].tally;
-                    let arrived = (after.margin + 2 * strays).saturating_sub(before.margin);
-                    let was_overturned = before.margin > 0 && before.class != after.class;
-                    likelihood.surprise(strays, if was_overturned { strays } else { arrived }) > VETO_NATS
-                })
-            })
+    #[inline]
+    fn meet(&mut self, kept: u32, dissolved: u32, evidence: &impl Evidence) -> f32 {
+        let Some(gain) = evidence.meet(&self.nodes, kept, dissolved) else { return 0.0 };
+        let (visits, node) = (self.nodes[dissolved].weight, &mut self.nodes[kept]);
+        self.joins.push((kept, node.tally, node.weight));
+        node.weight = node.weight.saturating_add(visits);
+        gain
     }
 
     fn undo(&mut self, meter: &mut Meter) -> Result<(), Spent> {

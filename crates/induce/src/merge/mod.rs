@@ -4,7 +4,9 @@
 //! trial merges, and a trial is at worst linear in the sample.
 
 mod beam;
+mod evidence;
 mod fold;
+pub(crate) mod frequency;
 mod nodes;
 pub(crate) mod plan;
 mod prior;
@@ -49,7 +51,7 @@ impl Pass {
         let likelihood = Likelihood::new(classes, task.tree.signature().outputs().len(), noise, meter)?;
         let information = plan::information(task, classes, noise);
         let beam = Beam {
-            likelihood: &likelihood,
+            evidence: &likelihood,
             width,
             max_states: task.max_states.unwrap_or(usize::MAX),
             learnable: plan::learnable_states(task, information),

@@ -19,7 +19,7 @@ const DENSE_ENTRIES: usize = 1 << 25;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Node {
     pub tally: Tally,
-    /// How many labelled prefixes lie here and below.
+    /// How much lies here and below: labelled prefixes, or traces.
     pub weight: u32,
     /// The node that holds this one's children. It is another only for a merged arc of a Mealy machine.
     pub heir: u32,
@@ -40,15 +40,7 @@ pub struct Nodes {
 impl Nodes {
     /// The nodes of `tree`, followed by `spare` blank ones.
     pub fn new(tree: &PrefixTree, classes: &Classes, spare: usize, meter: &mut Meter) -> Result<Self, Spent> {
-        let (count, symbols) = (ROOT as usize + tree.node_count() + spare, tree.signature().inputs().len());
-        let is_dense = symbols <= 4 || count.saturating_mul(symbols) <= DENSE_ENTRIES;
-        let mut all = Self {
-            nodes: Vec::with_capacity(count),
-            dense: vec![ABSENT; if is_dense { count * symbols } else { 0 }],
-            // Growing a large table would be one long step.
-            hashed: FxHashMap::with_capacity_and_hasher(if is_dense { 0 } else { count }, FxBuildHasher),
-        };
-        meter.for_each(0..count, |node| all.nodes.push(Node { heir: node as u32, ..Node::default() }))?;
+        let mut all = Self::blank(tree.node_count() + spare, tree.signature().inputs().len(), meter)?;
         for prefix in (0..tree.node_count()).rev() {
             meter.count(1)?;
             let (node, symbol) = (ROOT + prefix as u32, tree.symbol(prefix));
@@ -66,6 +58,20 @@ impl Nodes {
                 all.attach(parent, node);
             }
         }
+        Ok(all)
+    }
+
+    /// `count` nodes from [`ROOT`] on, none of them attached.
+    pub fn blank(count: usize, symbols: usize, meter: &mut Meter) -> Result<Self, Spent> {
+        let count = ROOT as usize + count;
+        let is_dense = symbols <= 4 || count.saturating_mul(symbols) <= DENSE_ENTRIES;
+        let mut all = Self {
+            nodes: Vec::with_capacity(count),
+            dense: vec![ABSENT; if is_dense { count * symbols } else { 0 }],
+            // Growing a large table would be one long step.
+            hashed: FxHashMap::with_capacity_and_hasher(if is_dense { 0 } else { count }, FxBuildHasher),
+        };
+        meter.for_each(0..count, |node| all.nodes.push(Node { heir: node as u32, ..Node::default() }))?;
         Ok(all)
     }
 

@@ -7,13 +7,20 @@
 use std::array::from_fn;
 
 use base::{Meter, Spent};
+use rustc_hash::FxHashMap;
 
+use super::evidence::Evidence;
+use super::fold::{Fold, Join, Stray};
+use super::nodes::{Node, Nodes};
+use super::screen::Screen;
 use crate::classes::Classes;
 
 /// Past this margin, a group's output is as good as known.
 const SURE_MARGIN: usize = 15;
 /// What a wrong label costs when none is expected. It is finite so that a cap on states can force one.
 const CONFLICT_NATS: f64 = 40.0;
+/// A merge is refused if one wrong output recurs in one place so often that noise explains it this badly.
+const VETO_NATS: f64 = 10.0;
 /// With more classes than this, the gains of lone labels are not tabled.
 const TABLED_CLASSES: usize = 8;
 
@@ -103,6 +110,51 @@ impl Likelihood {
             return 0.0;
         }
         strays * (strays / expected).ln() + if rest > 0.0 { rest * (rest / (labels - expected)).ln() } else { 0.0 }
+    }
+}
+
+impl Evidence for Likelihood {
+    #[inline]
+    fn join(&self, kept: &mut Node, dissolved: &Node, strayed: impl FnOnce(u32, u32)) -> f32 {
+        let (old, new) = (kept.tally, dissolved.tally);
+        kept.weight = kept.weight.saturating_add(dissolved.weight);
+        if new.margin == 0 {
+            return 0.0;
+        }
+        kept.tally = old.joined(new);
+        if old.margin == 0 {
+            return 0.0;
+        }
+        if old.class != new.class {
+            let loser = if old.margin >= new.margin { new } else { old };
+            strayed(loser.class, loser.margin);
+        }
+        self.gain(old, new)
+    }
+
+    /// Without this test, thousands of agreeing labels would outvote the few that tell two similar states apart.
+    fn is_refuted(&self, nodes: &Nodes, strays: &[Stray], joins: &[Join]) -> bool {
+        let mut suspects: FxHashMap<u32, u32> = FxHashMap::default();
+        for group in strays.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let count = group.iter().map(|stray| stray.2).sum();
+            if self.surprise(count, count) > VETO_NATS {
+                let most = suspects.entry(group[0].0).or_default();
+                *most = count.max(*most);
+            }
+        }
+        !suspects.is_empty()
+            && joins.iter().any(|&(node, before, _)| {
+                suspects.remove(&node).is_some_and(|strays| {
+                    let after = nodes[node].tally;
+                    let arrived = (after.margin + 2 * strays).saturating_sub(before.margin);
+                    let was_overturned = before.margin > 0 && before.class != after.class;
+                    self.surprise(strays, if was_overturned { strays } else { arrived }) > VETO_NATS
+                })
+            })
+    }
+
+    fn screen(&self, screen: &mut Screen, fold: &Fold, blue: u32, meter: &mut Meter) -> Result<usize, Spent> {
+        screen.run(fold, blue, self, meter)
     }
 }
 

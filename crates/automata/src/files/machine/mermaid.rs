@@ -3,18 +3,20 @@
 use std::fmt::Write;
 
 use crate::picture::bundles;
-use crate::{ACCEPT, Kind, Machine};
+use crate::{ACCEPT, Graph, Kind};
 
 const LABEL_COLUMNS: usize = 60;
 /// Mermaid's defaults for `maxTextSize` and `maxEdges`, which a chart cannot raise for itself.
 const MOST_CHARACTERS: usize = 50_000;
 const MOST_ARROWS: usize = 500;
 
-pub fn write(machine: &Machine) -> String {
+pub fn write(graph: Graph) -> String {
+    let machine = graph.machine;
     let mut text =
         format!("flowchart LR\n  start[\" \"] --> s{}\n  style start fill:none,stroke:none\n", machine.start().index());
     for state in machine.transitions().states() {
-        let (number, name) = (state.index(), escaped(&machine.state_name(state)));
+        let (number, mut name) = (state.index(), escaped(&machine.state_name(state)));
+        name.extend(graph.state_note(state).map(|note| format!("<br>{}", escaped(&note))));
         let _ = match (machine.kind(), machine.state_output(state)) {
             (Kind::Moore, Some(class)) => {
                 writeln!(text, "  s{number}([\"{name}<br>{}\"])", escaped(machine.signature().outputs().name(class)))
@@ -23,11 +25,16 @@ pub fn write(machine: &Machine) -> String {
             _ => writeln!(text, "  s{number}((\"{name}\"))"),
         };
     }
-    for bundle in bundles(machine) {
-        let label: Vec<_> = bundle.lines(machine, LABEL_COLUMNS).iter().map(|line| escaped(&line.text())).collect();
+    // The arrow to the start is the first link.
+    for (link, bundle) in (1..).zip(bundles(machine)) {
+        let label: Vec<_> = bundle.lines(graph, LABEL_COLUMNS).iter().map(|line| escaped(&line.text())).collect();
         let arrow = if bundle.is_guess { "-.->" } else { "-->" };
         let _ = writeln!(text, "  s{} {arrow}|\"{}\"| s{}", bundle.from.index(), label.join("<br>"), bundle.to.index());
+        if graph.traffic.is_some() {
+            let _ = writeln!(text, "  linkStyle {link} stroke-width:{}px", graph.stroke(bundle.from, &bundle.inputs));
+        }
     }
+    text.extend(graph.caption().map(|caption| format!("  note[\"{}\"]\n  style note fill:none,stroke:none\n", escaped(caption))));
     text
 }
 

@@ -15,7 +15,7 @@ use base::limits::{FILE_BYTES, Limit};
 use base::{Fault, FileError, Text, Warning, files};
 
 pub use self::table::machine_table;
-use crate::{ExportError, Kind, Machine};
+use crate::{ExportError, Graph, Kind, Machine};
 
 /// A file's text is put together in memory.
 const WRITTEN_BYTES: Limit = Limit::new(
@@ -113,14 +113,20 @@ fn other_kind(text: &Text, found: Kind, asked: Kind) -> FileError {
 
 /// The text of a file that holds `machine`.
 pub fn write_machine(machine: &Machine, format: MachineFormat) -> Result<String, ExportError> {
+    write_graph(machine.into(), format)
+}
+
+/// The same for any kind of machine. JSON and regular expressions leave its traffic out.
+pub fn write_graph(graph: Graph, format: MachineFormat) -> Result<String, ExportError> {
+    let machine = graph.machine;
     format.check_kind(machine.kind())?;
     WRITTEN_BYTES.check(least_bytes(machine, format))?;
     match format {
         MachineFormat::Json => Ok(json::write(machine)),
-        MachineFormat::Dot => Ok(dot::write(machine)),
-        MachineFormat::Att => Ok(att::write(machine)),
-        MachineFormat::Svg => Ok(crate::picture::to_svg(machine)?),
-        MachineFormat::Mermaid => Ok(mermaid::write(machine)),
+        MachineFormat::Dot => Ok(dot::write(graph)),
+        MachineFormat::Att => Ok(att::write(graph)),
+        MachineFormat::Svg => Ok(crate::picture::to_svg(graph)?),
+        MachineFormat::Mermaid => Ok(mermaid::write(graph)),
         MachineFormat::Regex => Ok(crate::regex::to_regex(machine)?),
     }
 }
@@ -158,8 +164,13 @@ pub fn save_machine(machine: &Machine, path: &Path) -> Result<(), FileError> {
 /// As [`save_machine`], with a warning for each way in which the file's usual readers will fail on it.
 #[doc(hidden)]
 pub fn save_machine_noting(machine: &Machine, path: &Path) -> Result<Vec<Warning>, FileError> {
-    let format = MachineFormat::from_path(path)?;
-    let content = write_machine(machine, format).map_err(|error| error.in_file(path))?;
+    save_graph(machine.into(), path)
+}
+
+/// The same for any kind of machine.
+pub fn save_graph(graph: Graph, path: &Path) -> Result<Vec<Warning>, FileError> {
+    let (machine, format) = (graph.machine, MachineFormat::from_path(path)?);
+    let content = write_graph(graph, format).map_err(|error| error.in_file(path))?;
     let note = match format {
         MachineFormat::Mermaid => mermaid::note(&content),
         MachineFormat::Regex => crate::regex::note(machine),

@@ -1,9 +1,9 @@
 //! Taking the wanted cells from each row of a sample's table.
 
+use base::table::unguarded;
 use base::table::{Row, Table};
 use base::{FileError, Text};
 
-use super::formula::unguarded;
 use super::roles::Shape;
 
 /// FlexFringe's way to make one symbol of several cells.

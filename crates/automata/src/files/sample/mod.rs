@@ -3,7 +3,6 @@
 mod abbadingo;
 mod columns;
 mod detect;
-mod formula;
 mod labels;
 mod layout;
 mod oddities;

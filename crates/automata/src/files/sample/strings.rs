@@ -1,10 +1,10 @@
 //! Forms with a whole string in each row, which must be split into symbols.
 
+use base::table::unguarded;
 use base::table::{Damage, Padding, Rows};
 use base::{FileError, Split, Text};
 
 use super::Reading;
-use super::formula::unguarded;
 use super::layout::Layout;
 use crate::spelling;
 

@@ -1,11 +1,8 @@
 //! Writing a sample in any form that can hold it.
 
-use std::fmt::Write;
-
-use base::table::is_remark;
+use base::table::{is_remark, push_row};
 use base::{Encoding, Split, Symbol, Text};
 
-use super::formula::guarded;
 use super::oddities::listed;
 use super::{SampleFormat, SampleOptions, read_sample, read_strings};
 use crate::{ACCEPT, Example, ExportError, Kind, Sample, spelling};
@@ -136,18 +133,4 @@ fn spell_out(sample: &Sample, format: SampleFormat) -> Result<String, ExportErro
 
 fn push_line(text: &mut String, line: &str) {
     text.extend([line, "\n"]);
-}
-
-/// Also quotes a cell for the spaces at its ends, which would be trimmed. The csv crate's writer cannot be told to.
-fn push_row(text: &mut String, separator: char, cells: &[&str]) {
-    for (column, cell) in cells.iter().enumerate() {
-        let cell = guarded(cell);
-        text.extend((column > 0).then_some(separator));
-        if cell.contains([',', ';', '\t', '"', '\n', '\u{feff}']) || cell.trim() != cell {
-            let _ = write!(text, "\"{}\"", cell.replace('"', "\"\""));
-        } else {
-            text.push_str(&cell);
-        }
-    }
-    text.push('\n');
 }

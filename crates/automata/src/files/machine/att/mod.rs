@@ -2,6 +2,7 @@
 //!
 //! A DFA is an acceptor, written with each symbol twice. A Mealy machine is a transducer whose states are all final.
 //! A Moore machine is a transducer that is silent until a last arc, with no input, gives the class.
+//! A stochastic machine is an acceptor whose weights are −ln of its probabilities.
 
 mod read;
 mod rows;
@@ -11,9 +12,11 @@ mod tests;
 use base::att::{Row, symbol_table};
 
 pub use self::read::read;
-use crate::{ACCEPT, Kind, Machine};
+use crate::{ACCEPT, Graph, Kind, Machine};
 
-pub fn write(machine: &Machine) -> String {
+pub fn write(graph: Graph) -> String {
+    let machine = graph.machine;
+    let cost = |chance: f64| chance.recip().ln();
     let (inputs, outputs) = (machine.signature().inputs(), machine.signature().outputs());
     let transitions = machine.transitions();
     let step_output = |state, input| match machine.kind() {
@@ -27,26 +30,29 @@ pub fn write(machine: &Machine) -> String {
     let echoes = machine.kind() == Kind::Mealy
         && transitions.arcs().all(|(from, input, _)| step_output(from, input) == Some(inputs.name(input)));
     let mut text = String::new();
-    let mut add = |row: Row| text += &row.to_string();
     for state in std::iter::once(machine.start()).chain(transitions.states().filter(|&state| state != machine.start()))
     {
         let (from, mut has_arcs) = (state.index(), false);
         for (input, to) in inputs.symbols().filter_map(|input| Some((input, machine.next(state, input)?.index()))) {
-            add(Row::Arc { from, to, input: Some(inputs.name(input)), output: step_output(state, input) });
+            let row = Row::Arc { from, to, input: Some(inputs.name(input)), output: step_output(state, input) };
+            text += &graph.arc_chance(state, input).map_or_else(|| row.to_string(), |chance| row.costing(cost(chance)));
             has_arcs = true;
         }
-        match (machine.kind(), machine.state_output(state)) {
+        let last = match (machine.kind(), machine.state_output(state)) {
             (Kind::Moore, Some(class)) => {
-                add(Row::Arc { from, to: machine.state_count(), input: None, output: Some(outputs.name(class)) })
+                Row::Arc { from, to: machine.state_count(), input: None, output: Some(outputs.name(class)) }
             }
-            _ if echoes => add(Row::Weighted(from, 0.0)),
-            (Kind::Mealy, _) | (_, Some(ACCEPT)) => add(Row::Final(from)),
-            _ if !has_arcs => add(Row::Weighted(from, f64::INFINITY)),
-            _ => {}
-        }
+            _ if echoes => Row::Weighted(from, 0.0),
+            (Kind::Mealy, _) | (_, Some(ACCEPT)) => {
+                graph.end_chance(state).map_or(Row::Final(from), |chance| Row::Weighted(from, cost(chance)))
+            }
+            _ if !has_arcs => Row::Weighted(from, f64::INFINITY),
+            _ => continue,
+        };
+        text += &last.to_string();
     }
     if machine.kind() == Kind::Moore {
-        add(Row::Final(machine.state_count()));
+        text += &Row::Final(machine.state_count()).to_string();
     }
     text
 }

@@ -11,17 +11,19 @@ use base::visible;
 
 use super::token::pieces;
 use super::{PLAIN_NAME, VERBATIM, opening};
-use crate::{ACCEPT, Kind, Machine};
+use crate::{ACCEPT, Graph, Kind, Machine};
 
 /// Graphviz 2 gives up on a quoted string that runs for 16,384 bytes on one line.
 const LONGEST_RUN: usize = 16_000;
 
-pub fn write(machine: &Machine) -> String {
+pub fn write(graph: Graph) -> String {
+    let machine = graph.machine;
     let (kind, inputs, outputs) = (machine.kind(), machine.signature().inputs(), machine.signature().outputs());
     let transitions = machine.transitions();
-    let mut text = opening(graph_name(machine));
+    let mut text = opening(if graph.traffic.is_some() { "stochastic" } else { graph_name(machine) });
     for state in transitions.states() {
-        let (number, name) = (state.index(), machine.state_name(state));
+        let (number, mut name) = (state.index(), machine.state_name(state));
+        name.extend(graph.end_chance(state).map(|chance| format!("\nend:{}", short(chance))));
         let (label, shape) = match (kind, machine.state_output(state)) {
             (Kind::Moore, Some(class)) => {
                 let name = if name.contains('|') { format!("s{number}") } else { name };
@@ -37,15 +39,21 @@ pub fn write(machine: &Machine) -> String {
     }
     for (from, input, to) in transitions.arcs() {
         let name = inputs.name(input);
-        let label = match machine.arc_output(from, input).filter(|_| kind == Kind::Mealy) {
-            Some(output) => pair(name, outputs.name(output)),
-            None => whole(name),
+        let label = match (graph.arc_chance(from, input), machine.arc_output(from, input).filter(|_| kind == Kind::Mealy)) {
+            (Some(chance), _) => format!("{}, penwidth={}", whole(&format!("{name}:{}", short(chance))), graph.stroke(from, &[input])),
+            (_, Some(output)) => pair(name, outputs.name(output)),
+            _ => whole(name),
         };
         let style = if machine.is_guess(from, input) { ", style=\"dashed\"" } else { "" };
         let _ = writeln!(text, "s{} -> s{} [{label}{style}];", from.index(), to.index());
     }
     let start = machine.start().index();
     text + &format!("__start0 [label=\"\", shape=\"none\"];\n__start0 -> s{start} [label=\"\"];\n}}\n")
+}
+
+/// A probability, to three significant digits.
+fn short(chance: f64) -> f64 {
+    format!("{chance:.2e}").parse().unwrap_or(chance)
 }
 
 fn graph_name(machine: &Machine) -> &'static str {
