@@ -1,4 +1,4 @@
-"""Measures `fsmith morphism` on random morphisms, on SATLIB and on CMUdict, and prints the figures as Markdown.
+"""Measures `fsmith morphism` on random morphisms and codes, on SATLIB and on CMUdict, and prints the figures as Markdown.
 
 The last two read the folder that FSMITH_DATA names. A wrong answer stops the benchmark.
 """
@@ -20,7 +20,7 @@ sys.path.append(str(Path(__file__).parents[2]))
 
 from experiments.timing import Run, run
 
-PARTS = ["random", "satlib", "cmudict"]
+PARTS = ["random", "codes", "satlib", "cmudict"]
 Rules = dict[str, list[str]]
 
 
@@ -84,6 +84,35 @@ def on_random_morphisms(bench: Bench) -> None:
         print(f"| `verify` | {count:,} | {cost(runs[1])} |")
 
 
+def code_pairs(path: Path, seed: int, letters: str, spoiled: int) -> tuple[Rules, list[int]]:
+    """300 words of 3 to 12 symbols under a code of 30. A spoiled output is random, or has one symbol changed or lost."""
+    rng = random.Random(seed)
+    code: Rules = {symbol: rng.choices(letters, k=rng.randint(0, 6)) for symbol in string.ascii_letters[:30]}
+    words = ["".join(rng.choices(list(code), k=rng.randint(3, 12))) for _ in range(300)]
+    right = ["".join(letter for symbol in word for letter in code[symbol]) for word in words]
+    outputs = list(right)
+    for row in rng.sample(range(300), spoiled):
+        at, other = rng.randrange(len(right[row]) or 1), "".join(rng.choices(letters, k=rng.randint(5, 40)))
+        outputs[row] = rng.choice([other, *(right[row][:at] + new + right[row][at + 1 :] for new in ("", other[0]))])
+    path.write_text("".join(f"{word}\t{output}\n" for word, output in zip(words, outputs, strict=True)), "utf-8")
+    return code, [row + 1 for row in range(300) if outputs[row] != right[row]]
+
+
+def on_codes(bench: Bench) -> None:
+    header("Job", "Output symbols", "Recovered, of 10", "Proved optimal", "Most CPU seconds")
+    pairs = bench.folder / "pairs.tsv"
+    for job, spoiled in (("check", 0), ("fit", 15)):
+        for letters in ("01", string.ascii_uppercase):
+            recovered, optimal, seconds = 0, 0, 0.0
+            for seed in range(10):
+                code, wrong_lines = code_pairs(pairs, seed, letters, spoiled)
+                done = bench.run(job, pairs, "--class", "any", "--output-symbols", "chars")
+                recovered += done.json()["morphism"] == code and done.json().get("wrong_lines", []) == wrong_lines
+                optimal += done.json().get("optimal", True)
+                seconds = max(seconds, done.cpu_seconds)
+            print(f"| `{job}` | {len(letters)} | {recovered} | {optimal} | {seconds:.2f} |", flush=True)
+
+
 def clauses_of(formula: Path) -> list[list[int]]:
     lines = formula.read_text("utf-8").split("%")[0].splitlines()
     return [list(map(int, line.split()[:-1])) for line in lines if line.strip() and line[0] not in "cp"]
@@ -132,7 +161,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seconds", type=int, default=60, help="the limit for each search")
     arguments = parser.parse_args()
-    parts: list[Callable[[Bench], None]] = [on_random_morphisms, on_satlib, on_cmudict]
+    parts: list[Callable[[Bench], None]] = [on_random_morphisms, on_codes, on_satlib, on_cmudict]
     with tempfile.TemporaryDirectory() as scratch:
         for part in arguments.parts:
             parts[PARTS.index(part)](Bench(arguments.fsmith, Path(scratch), arguments.seconds))

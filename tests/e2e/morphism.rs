@@ -14,7 +14,8 @@ fn with_pairs(pairs: &str) -> Folder {
 fn what_check_finds_verifies_and_applies() {
     let folder = with_pairs("ab\tX\nca\tY X\nb\t\n");
     let answer = folder.run("morphism check pairs.tsv -o m.json -o m.att --json").succeeds().json();
-    assert_eq!(answer, json!({ "consistent": true, "morphism": { "a": ["X"], "b": [], "c": ["Y"] } }));
+    assert_eq!(answer["morphism"], json!({ "a": ["X"], "b": [], "c": ["Y"] }));
+    assert_eq!((&answer["consistent"], &answer["support"]), (&json!(true), &json!({ "a": 2, "b": 2, "c": 1 })));
     folder.run("morphism verify m.json pairs.tsv").succeeds();
     assert_eq!(folder.pipe("cabc\n", "morphism apply m.json").succeeds().stdout, "cabc\tY X Y\n");
     assert_eq!(folder.read("m.osyms"), "<eps>\t0\nX\t1\nY\t2\n");
@@ -40,6 +41,20 @@ fn an_output_too_long_is_a_no_for_check_and_a_loss_for_fit() {
     let fit = folder.run("morphism fit pairs.tsv --loss edit --json").succeeds().json();
     assert_eq!((&fit["total_loss"], &fit["optimal"], &fit["pairs"]), (&json!(1), &json!(true), &json!(2)));
     folder.run("morphism check pairs.tsv --class up-to-two").succeeds();
+}
+
+#[test]
+fn long_images_need_the_class_any_and_a_no_says_so() {
+    let folder = with_pairs("ab\tXYZX\nbb\tXX\ncd\tYY\n");
+    let run = |arguments: &str| folder.run(&format!("morphism {arguments} pairs.tsv --output-symbols chars --json"));
+    for narrow in ["check --class up-to-two", "check --longest 2"] {
+        assert_eq!(run(narrow).exits(1).json()["wider_class"], "any");
+    }
+    let found = run("check --class any -o m.json").succeeds().json();
+    assert_eq!((&found["class"], &found["open_rules"]), (&json!("any"), &json!(["c", "d"])));
+    assert_eq!(folder.pipe("ba\n", "morphism apply m.json").succeeds().stdout, "ba\tX X Y Z\n");
+    assert_eq!(run("fit --longest 2").succeeds().json()["total_loss"], 1);
+    run("check --class fine --longest 3").fails(&["any", "--longest"]);
 }
 
 #[test]

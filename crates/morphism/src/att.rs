@@ -109,7 +109,7 @@ mod tests {
             reach in 0..3_usize,
             other in "[ab]{0,5}",
         ) {
-            let settings = CheckSettings { class: Class::UpToTwo, window: Width::new(2 * reach + 1).unwrap() };
+            let settings = CheckSettings { class: Class::UpToTwo, window: Width::new(2 * reach + 1).unwrap(), longest: None };
             if let Verdict::Consistent(morphism) = check(&pairs(&examples), &settings, &Default::default()).unwrap() {
                 let transducer = morphism.to_att().transducer;
                 prop_assert!(transducer.starts_with('0'));

@@ -62,7 +62,7 @@ proptest! {
         let can_hold = |rows: &[(String, String)]| {
             rows.is_empty() || least_loss(&pairs(&[rows, &[("q".into(), "x".into())]].concat()), class, window, &ZeroOne) == 0
         };
-        match check(&pairs(&rows), &CheckSettings { class, window }, &Budget::unlimited()).unwrap() {
+        match check(&pairs(&rows), &CheckSettings { class, window, longest: None }, &Budget::unlimited()).unwrap() {
             Verdict::Consistent(_) => prop_assert!(can_hold(&rows)),
             Verdict::Inconsistent(Conflict { lines, irreducible }) => {
                 let blamed: Vec<_> = lines.iter().map(|line| rows[line - 1].clone()).collect();
@@ -80,7 +80,7 @@ proptest! {
         let (pairs, loss) = (pairs(&rows), LOSSES[loss]);
         let least = least_loss(&pairs, class, window, loss);
         let run = |method, budget| {
-            fit(&pairs, loss, &FitSettings { class, window, method, budget, seed: 0 }, &Budget::unlimited()).unwrap()
+            fit(&pairs, loss, &FitSettings { class, window, method, budget, seed: 0, longest: None }, &Budget::unlimited()).unwrap()
         };
         let (exact, local) = (run(Method::Exact, None), run(Method::Local, None));
         prop_assert_eq!([exact.total_loss, exact.lower_bound], [least; 2]);
@@ -93,7 +93,7 @@ proptest! {
     fn branch_and_bound_needs_no_good_start((rows, class, window) in problems(), loss in 0..3_usize) {
         let (pairs, loss) = (pairs(&rows), LOSSES[loss]);
         let budget = &Budget::unlimited();
-        let (problem, windows) = Problem::new(&pairs, class, window, &mut budget.meter())?;
+        let (problem, windows) = Problem::new(&pairs, class.into(), window, &mut budget.meter())?;
         let mut best = local::search(&problem, loss, local::Effort::GUESS, budget)?;
         best.loss = u64::MAX;
         let bound = exact::search(&problem, loss, &mut best, 0, None, budget);

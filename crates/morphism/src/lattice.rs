@@ -6,11 +6,9 @@
 //!
 //! A pass over the grid costs the input's length times the output's.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use base::Symbol;
-
-use crate::Class;
 
 /// The most cells that one pair's lattice may have. Solvers treat a larger pair as a black box.
 pub(crate) const LARGEST: usize = 1 << 22;
@@ -25,10 +23,10 @@ pub(crate) struct Band {
 }
 
 impl Band {
-    /// None if `steps` images of the class cannot make `places` symbols.
-    pub fn new(class: Class, steps: usize, places: usize) -> Option<Self> {
-        let (shortest, longest) = class.lengths().into_inner();
-        class.output_lengths(steps).contains(&places).then_some(Self { steps, places, shortest, longest })
+    /// None if `steps` images of these `lengths` cannot make `places` symbols.
+    pub fn new(lengths: &RangeInclusive<usize>, steps: usize, places: usize) -> Option<Self> {
+        let (shortest, longest) = (*lengths.start(), *lengths.end());
+        (shortest * steps..=longest * steps).contains(&places).then_some(Self { steps, places, shortest, longest })
     }
 
     /// The places that can be reached after `step` windows.
@@ -49,7 +47,7 @@ impl Band {
     }
 }
 
-/// The arcs that lie on some whole path. One value serves pair after pair, to keep its memory.
+/// The arcs of up to two symbols that lie on some whole path. One value serves pair after pair, to keep its memory.
 #[derive(Default)]
 pub(crate) struct Lattice {
     band: Band,

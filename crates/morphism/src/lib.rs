@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any;
 mod att;
 mod check;
 mod class;
@@ -29,6 +30,7 @@ mod problem;
 mod reduce;
 mod rows;
 mod stored;
+mod support;
 #[cfg(test)]
 mod testing;
 mod verify;
@@ -36,14 +38,15 @@ mod window;
 
 pub use att::Att;
 pub use check::{CheckSettings, Conflict, Verdict, check};
-pub use class::Class;
+pub use class::{Class, Scope};
 pub use fit::{Fit, FitSettings, Method, fit};
 #[doc(hidden)]
-pub use longer::{LongerRule, longer_rule, overlong};
+pub use longer::{LongerRule, Wider, longer_rule, overlong, wider};
 pub use loss::{Levenshtein, Loss, ZeroOne};
 pub use morphism::{Morphism, MorphismError, NoRule};
 pub use pairs::{Pair, Pairs, PairsFormat};
 pub use problem::SolveError;
 pub use reduce::{Assignment, Formula, FormulaError, Gadgets, MaxCut, Reduction};
+pub use support::{Support, support};
 pub use verify::{LossError, Mismatch, mistakes, risk, total_loss, verify};
 pub use window::{Cell, Width};

@@ -15,6 +15,9 @@ pub const WINDOWS: Limit = Limit::new(2_000_000, "distinct windows", "use a smal
 pub const ENCODING_CELLS: Limit = Limit::new(1_500_000, "alignment cells in a SAT encoding", TRY_LOCAL);
 /// Cells in the tables of the exact search's lower bound.
 pub const BOUND_CELLS: Limit = Limit::new(50_000_000, "alignment cells in an exact search", TRY_LOCAL);
+/// Images that a search among those of any length has to choose from, over all windows.
+pub const CANDIDATES: Limit =
+    Limit::new(20_000_000, "candidate images", "give `longest=`, or add pairs until they fix the images' lengths");
 /// The sum of input length times output length, under any loss but zero-one.
 pub const EDIT_CELLS: Limit = Limit::new(
     4_000_000_000,

@@ -2,18 +2,48 @@
 //!
 //! One is an output that is too long for any morphism of the class. The other is a longer image that, given to one
 //! window, makes more pairs hold. The lengths leave only one such image to try for each window of a wrong pair. Both
-//! take one pass over the pairs, and the second is quadratic in the length of each wrong pair.
+//! take one pass over the pairs, and the second is quadratic in the length of each wrong pair. A third is a
+//! short search among images of any length that does better.
 
 use std::cmp::Reverse;
 
 use base::{Budget, Meter, Spent, Symbol};
 use rustc_hash::FxHashMap;
 
-use crate::{Cell, Class, Morphism, Pair, Pairs};
+use crate::check::Answer;
+use crate::fit::local::Effort;
+use crate::problem::Problem;
+use crate::{Cell, Class, Morphism, Pair, Pairs, Scope, Width, ZeroOne, any};
 
-/// The pairs whose output is longer than any morphism of `class` can give.
-pub fn overlong(pairs: &Pairs, class: Class) -> impl Iterator<Item = Pair<'_>> {
-    pairs.iter().filter(move |pair| pair.output.len() > *class.output_lengths(pair.input.len()).end())
+/// The pairs whose output is longer than any morphism of `scope` can give.
+pub fn overlong(pairs: &Pairs, scope: Scope) -> impl Iterator<Item = Pair<'_>> {
+    pairs.iter().filter(move |pair| pair.output.len() > *scope.output_lengths(pair.input.len()).end())
+}
+
+/// A morphism of a wider class, as proof that the class is what keeps pairs from holding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wider {
+    /// The narrowest class that it is in.
+    pub class: Class,
+    /// The pairs that it gets wrong.
+    pub wrong: u64,
+}
+
+/// A morphism outside `scope` that gets fewer than `wrong` pairs wrong, if a short search finds one.
+pub fn wider(pairs: &Pairs, scope: Scope, width: Width, wrong: u64, budget: &Budget) -> Option<Wider> {
+    if scope == Class::Any.into() || wrong == 0 {
+        return None;
+    }
+    let (problem, _) = Problem::with_repeats(pairs, Class::Any.into(), width, &mut budget.meter()).ok()?;
+    let (images, own) = match any::decide(&problem, any::BRIEF, budget) {
+        Ok(Some(Answer::Yes(images))) => (images, 0),
+        _ if wrong == 1 || budget.is_spent() => return None,
+        _ => any::climb(&problem, &ZeroOne, Effort::GUESS, budget).map(|found| (found.images, found.loss)).ok()?,
+    };
+    let lengths = || images.iter().map(|image| image.len());
+    let is_outside = lengths().any(|length| !scope.lengths().contains(&length));
+    (own < wrong && is_outside).then_some(Wider { class: Class::reaching(lengths().max()?), wrong: own })
 }
 
 /// A rule whose image is too long for a class, and which would better a morphism.
@@ -28,11 +58,11 @@ pub struct LongerRule {
     pub more_pairs: usize,
 }
 
-/// The one change to an image too long for `class` that makes the most pairs hold, if any makes more hold than now.
+/// The one change to an image too long for `scope` that makes the most pairs hold, if any makes more hold than now.
 ///
 /// `fitted` must have the alphabets of `pairs` and a rule for each of their windows, as that of [`fit`](crate::fit()) has.
 /// Otherwise the answer is None, as it is when the pairs are many and `budget` is spent.
-pub fn longer_rule(fitted: &Morphism, pairs: &Pairs, class: Class, budget: &Budget) -> Option<LongerRule> {
+pub fn longer_rule(fitted: &Morphism, pairs: &Pairs, scope: Scope, budget: &Budget) -> Option<LongerRule> {
     if (fitted.inputs(), fitted.outputs()) != (pairs.inputs(), pairs.outputs()) {
         return None;
     }
@@ -53,7 +83,7 @@ pub fn longer_rule(fitted: &Morphism, pairs: &Pairs, class: Class, budget: &Budg
             if holds {
                 holding[rule] += 1;
             } else if let Some(image) = mending_image(&used, rule, pair.output, meter).ok()?
-                && image.len() > *class.lengths().end()
+                && image.len() > *scope.lengths().end()
             {
                 *mended.entry((rule, image)).or_default() += 1;
             }
@@ -96,7 +126,8 @@ mod tests {
     fn advice(pairs: &Pairs) -> Option<(String, String, usize)> {
         let (class, budget) = (Class::UpToTwo, &Budget::unlimited());
         let found = fit(pairs, &ZeroOne, &FitSettings { class, ..FitSettings::default() }, budget).unwrap();
-        longer_rule(&found.morphism, pairs, class, budget).map(|it| (it.window, it.image.join(" "), it.more_pairs))
+        longer_rule(&found.morphism, pairs, class.into(), budget)
+            .map(|it| (it.window, it.image.join(" "), it.more_pairs))
     }
 
     const PLAIN: [(&str, &str); 4] = [("лес", "les"), ("тис", "tis"), ("лист", "list"), ("ели", "eli")];
@@ -104,7 +135,7 @@ mod tests {
     #[test]
     fn an_output_past_the_longest_of_the_class_is_overlong() {
         let pairs = spelled(&[("щи", "shchi"), ("щит", "shchit"), ("лес", "les"), ("", "a"), ("ь", "")]);
-        let lines = |class| overlong(&pairs, class).map(|pair| pair.line).collect::<Vec<_>>();
+        let lines = |class: Class| overlong(&pairs, class.into()).map(|pair| pair.line).collect::<Vec<_>>();
         assert_eq!(lines(Class::UpToTwo), [1, 4]);
         assert_eq!(lines(Class::VeryFine), [1, 2, 4]);
     }
@@ -113,7 +144,7 @@ mod tests {
     fn a_longer_image_is_found_even_if_no_output_is_overlong() {
         let long = [("щит", "shchit"), ("лещ", "leshch"), ("щелищи", "shchelishchi"), ("щи", "shchi")];
         let hidden = spelled(&[&long[..3], &PLAIN].concat());
-        assert_eq!(overlong(&hidden, Class::UpToTwo).count(), 0);
+        assert_eq!(overlong(&hidden, Class::UpToTwo.into()).count(), 0);
         assert_eq!(advice(&hidden), Some(("щ".into(), "s h c h".into(), 3)));
         assert_eq!(advice(&spelled(&[long, PLAIN].concat())), Some(("щ".into(), "s h c h".into(), 4)));
     }

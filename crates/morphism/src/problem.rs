@@ -1,13 +1,14 @@
 //! Pairs as the solvers see them: each window is a variable, and equal pairs are one pair with a weight.
 
+use std::ops::{Deref, RangeInclusive};
+
 use base::{LimitError, Meter, SettingError, Spent, Symbol};
 use rustc_hash::FxHashMap;
 
-use crate::class::Image;
 use crate::lattice::Band;
 use crate::rows::Rows;
 use crate::window::WindowTable;
-use crate::{Class, Morphism, MorphismError, Pairs, Width, limits};
+use crate::{Class, Morphism, MorphismError, Pairs, Scope, Width, limits};
 
 /// The steps of a [`Meter`] that it takes to hash a pair or a rule into a large table, or to allocate for it.
 const ENTRY_STEPS: usize = 16;
@@ -47,7 +48,10 @@ impl From<MorphismError> for SolveError {
 
 /// Distinct pairs over numbered windows. A solution is an image for each window.
 pub(crate) struct Problem {
+    /// The class whose solver applies.
     pub class: Class,
+    /// The lengths worth trying for an image.
+    pub lengths: RangeInclusive<usize>,
     /// The number of output symbols.
     pub symbols: usize,
     /// Each pair's windows, in order.
@@ -65,28 +69,28 @@ impl Problem {
     /// The problem, and the windows that its numbers stand for.
     pub fn new(
         pairs: &Pairs,
-        class: Class,
+        scope: Scope,
         width: Width,
         meter: &mut Meter,
     ) -> Result<(Self, WindowTable), SolveError> {
         let mut numbers = FxHashMap::with_capacity_and_hasher(pairs.len(), Default::default());
-        Self::numbered(pairs, class, width, meter, move |pair, next| *numbers.entry(pair).or_insert(next))
+        Self::numbered(pairs, scope, width, meter, move |pair, next| *numbers.entry(pair).or_insert(next))
     }
 
     /// The same with equal pairs left apart, for a solver that takes less time than finding them would.
     pub fn with_repeats(
         pairs: &Pairs,
-        class: Class,
+        scope: Scope,
         width: Width,
         meter: &mut Meter,
     ) -> Result<(Self, WindowTable), SolveError> {
-        Self::numbered(pairs, class, width, meter, |_, next| next)
+        Self::numbered(pairs, scope, width, meter, |_, next| next)
     }
 
     /// `number_of` is given a pair and the next free number, and gives that or an earlier pair's.
     fn numbered<'a>(
         pairs: &'a Pairs,
-        class: Class,
+        scope: Scope,
         width: Width,
         meter: &mut Meter,
         mut number_of: impl FnMut((&'a [Symbol], &'a [Symbol]), usize) -> usize,
@@ -108,7 +112,36 @@ impl Problem {
         }
         drop(number_of);
         let touching = inputs.inverted(windows.len(), meter)?;
-        Ok((Self { class, symbols: pairs.outputs().len(), inputs, outputs, weights, lines, touching }, windows))
+        let (class, symbols, mut lengths) = (scope.narrowest(), pairs.outputs().len(), scope.lengths());
+        if class == Class::Any {
+            lengths = 0..=pairs.iter().map(|pair| pair.output.len()).max().unwrap_or(0).min(*lengths.end());
+        }
+        Ok((Self { class, lengths, symbols, inputs, outputs, weights, lines, touching }, windows))
+    }
+
+    /// The problem of some of the pairs, and the number that each of its windows has here.
+    pub fn part(&self, pairs: &[usize], meter: &mut Meter) -> Result<(Self, Vec<usize>), Spent> {
+        let (mut numbers, mut windows, mut inputs) = (FxHashMap::default(), Vec::new(), Rows::default());
+        for &pair in pairs {
+            meter.count(self.steps(pair))?;
+            inputs.push(self.windows_of(pair).map(|window| {
+                *numbers.entry(window).or_insert_with(|| {
+                    windows.push(window);
+                    windows.len() as u32 - 1
+                })
+            }));
+        }
+        let part = Self {
+            class: self.class,
+            lengths: self.lengths.clone(),
+            symbols: self.symbols,
+            touching: inputs.inverted(windows.len(), meter)?,
+            inputs,
+            outputs: pairs.iter().map(|&pair| self.outputs[pair].iter().copied()).collect(),
+            weights: pairs.iter().map(|&pair| self.weights[pair]).collect(),
+            lines: pairs.iter().map(|&pair| self.lines[pair]).collect(),
+        };
+        Ok((part, windows))
     }
 
     /// The fine problem in which window `w` becomes `2w` and `2w + 1`, one for each symbol of a two-symbol image.
@@ -117,6 +150,7 @@ impl Problem {
         let inputs: Rows<u32> = self.pairs().map(halves).collect();
         Ok(Self {
             class: Class::Fine,
+            lengths: Class::Fine.lengths(),
             symbols: self.symbols,
             touching: inputs.inverted(2 * self.windows(), meter)?,
             inputs,
@@ -144,7 +178,7 @@ impl Problem {
 
     /// The places that a pair's alignments can reach, unless its length is beyond the class.
     pub fn band(&self, pair: usize) -> Option<Band> {
-        Band::new(self.class, self.inputs[pair].len(), self.outputs[pair].len())
+        Band::new(&self.lengths, self.inputs[pair].len(), self.outputs[pair].len())
     }
 
     /// The size of a pair's band.
@@ -171,15 +205,33 @@ impl Problem {
         4 + self.inputs[pair].len()
     }
 
+    /// The output symbols for each input symbol.
+    pub fn mean_length(&self) -> f64 {
+        self.outputs.items().len() as f64 / self.inputs.items().len().max(1) as f64
+    }
+
+    /// Each window of a pair with its part of the output, if images of these `lengths` add up to that.
+    pub fn cut(&self, pair: usize, lengths: &[usize]) -> Option<impl Iterator<Item = (usize, &[Symbol])>> {
+        let mut rest = &self.outputs[pair];
+        let adds_up = self.windows_of(pair).map(|window| lengths[window]).sum::<usize>() == rest.len();
+        let parts = self.windows_of(pair).map_while(move |window| Some((window, rest.split_off(..lengths[window])?)));
+        adds_up.then_some(parts)
+    }
+
     /// Whether a pair comes out right when each window has the image that `image_of` gives.
-    pub fn holds(&self, pair: usize, image_of: impl Fn(usize) -> Image) -> bool {
+    pub fn holds<I: Deref<Target = [Symbol]>>(&self, pair: usize, image_of: impl Fn(usize) -> I) -> bool {
         let mut expected = self.outputs[pair].iter();
         self.windows_of(pair).all(|window| image_of(window).iter().all(|symbol| expected.next() == Some(symbol)))
             && expected.next().is_none()
     }
 
     /// A pair's output under `images`, written over `buffer`.
-    pub fn predict<'b>(&self, pair: usize, images: &[Image], buffer: &'b mut Vec<Symbol>) -> &'b [Symbol] {
+    pub fn predict<'b>(
+        &self,
+        pair: usize,
+        images: &[impl Deref<Target = [Symbol]>],
+        buffer: &'b mut Vec<Symbol>,
+    ) -> &'b [Symbol] {
         buffer.clear();
         self.windows_of(pair).for_each(|window| images[window].iter().for_each(|&symbol| buffer.push(symbol)));
         buffer
@@ -210,7 +262,7 @@ impl BlankRules {
     }
 
     /// The morphism that gives each window its image.
-    pub fn filled(mut self, images: &[Image]) -> Morphism {
+    pub fn filled(mut self, images: &[impl Deref<Target = [Symbol]>]) -> Morphism {
         self.order.iter().enumerate().for_each(|(rule, &window)| self.morphism.set_image(rule, &images[window]));
         self.morphism
     }

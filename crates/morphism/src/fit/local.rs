@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
 
 use super::counts;
-use crate::class::Image;
+use crate::class::{Held, Image};
 use crate::loss::{self, Loss};
 use crate::problem::Problem;
 
@@ -35,8 +35,8 @@ impl Effort {
     pub const GUESS: Self = Self { work: 0, enough: 0, seed: 0 };
 }
 
-pub(crate) struct Solution {
-    pub images: Vec<Image>,
+pub(crate) struct Solution<I = Image> {
+    pub images: Vec<I>,
     pub loss: u64,
     /// For each window, how often alignments give it other images than its commonest.
     pub doubts: Vec<f64>,
@@ -44,8 +44,18 @@ pub(crate) struct Solution {
 
 /// Fails only if the budget is spent before the first morphism is scored.
 pub(crate) fn search(problem: &Problem, loss: &dyn Loss, effort: Effort, budget: &Budget) -> Result<Solution, Spent> {
-    let ranked = counts::estimate(problem, budget);
-    let mut climb = Climb::new(problem, loss, &ranked, budget)?;
+    climb(problem, loss, &counts::estimate(problem, budget), effort, budget)
+}
+
+/// The same from `ranked`, which gives each window its likely images with their counts, the commonest first.
+pub(crate) fn climb<'p, I: Held<'p>>(
+    problem: &'p Problem,
+    loss: &dyn Loss,
+    ranked: &[Vec<(I, f64)>],
+    effort: Effort,
+    budget: &Budget,
+) -> Result<Solution<I>, Spent> {
+    let mut climb = Climb::new(problem, loss, ranked, budget)?;
     (0..problem.windows()).for_each(|window| climb.enqueue(window));
     let mut outcome = climb.descend();
 
@@ -64,32 +74,33 @@ pub(crate) fn search(problem: &Problem, loss: &dyn Loss, effort: Effort, budget:
 }
 
 /// Once a method has failed with [`Spent`], only `images` and `total` still agree.
-struct Climb<'a> {
-    problem: &'a Problem,
+struct Climb<'p, 'a, I> {
+    problem: &'p Problem,
     loss: &'a dyn Loss,
-    ranked: &'a [Vec<(Image, f64)>],
-    images: Vec<Image>,
+    ranked: &'a [Vec<(I, f64)>],
+    images: Vec<I>,
     losses: Vec<u32>,
     total: u64,
     /// The windows that may have a better image.
     queue: VecDeque<usize>,
     is_queued: Vec<bool>,
     /// The windows changed since the last kick, with their former images.
-    log: Vec<(usize, Image)>,
+    log: Vec<(usize, I)>,
     predicted: Vec<Symbol>,
     work: usize,
     meter: Meter<'a>,
 }
 
-impl<'a> Climb<'a> {
+impl<'p, 'a, I: Held<'p>> Climb<'p, 'a, I> {
     /// Starts with each window's commonest image.
     fn new(
-        problem: &'a Problem,
+        problem: &'p Problem,
         loss: &'a dyn Loss,
-        ranked: &'a [Vec<(Image, f64)>],
+        ranked: &'a [Vec<(I, f64)>],
         budget: &'a Budget,
     ) -> Result<Self, Spent> {
-        let any = problem.class.images(problem.symbols).next().unwrap_or(Image::EMPTY);
+        const FIRST_SYMBOL: &[Symbol] = &[Symbol::new(0)];
+        let any = I::hold(&FIRST_SYMBOL[..*problem.lengths.start()]);
         let mut climb = Self {
             problem,
             loss,
@@ -138,7 +149,7 @@ impl<'a> Climb<'a> {
         Ok(())
     }
 
-    fn set(&mut self, window: usize, image: Image) -> Result<(), Spent> {
+    fn set(&mut self, window: usize, image: I) -> Result<(), Spent> {
         let (problem, mut total) = (self.problem, self.total);
         let former = std::mem::replace(&mut self.images[window], image);
         for pair in problem.pairs_with(window) {
@@ -176,9 +187,9 @@ impl<'a> Climb<'a> {
         Ok(())
     }
 
-    fn better_image(&mut self, window: usize) -> Result<Option<Image>, Spent> {
+    fn better_image(&mut self, window: usize) -> Result<Option<I>, Spent> {
         let (problem, current) = (self.problem, self.images[window]);
-        let (mut votes, mut right, mut least) = (FxHashMap::<Image, u64>::default(), 0, 0);
+        let (mut votes, mut right, mut least) = (FxHashMap::<I, u64>::default(), 0, 0);
         for pair in problem.pairs_with(window) {
             let weight = problem.weights[pair];
             self.meter.count(problem.steps(pair))?;
@@ -190,7 +201,7 @@ impl<'a> Climb<'a> {
                 *votes.entry(image).or_default() += weight;
             }
         }
-        let mut votes: Vec<(Image, u64)> = votes.into_iter().collect();
+        let mut votes: Vec<(I, u64)> = votes.into_iter().collect();
         votes.sort_unstable_by_key(|&(image, weight)| (std::cmp::Reverse(weight), image));
         // A pair holds with at most one image of the window, so under this loss the votes are the whole answer.
         if self.loss.is_zero_one() || least == 0 {
@@ -198,8 +209,8 @@ impl<'a> Climb<'a> {
         }
         let mending = votes.iter().map(|&(image, _)| image).take(CANDIDATES);
         let aligned = self.ranked[window].iter().map(|&(image, _)| image).take(CANDIDATES);
-        let mut candidates: Vec<Image> = mending.chain(aligned).collect();
-        candidates.extend(problem.class.deletes().then_some(Image::EMPTY));
+        let mut candidates: Vec<I> = mending.chain(aligned).collect();
+        candidates.extend(problem.class.deletes().then_some(I::hold(&[])));
         candidates.sort_unstable();
         candidates.dedup();
         let mut best = None;
@@ -227,7 +238,7 @@ impl<'a> Climb<'a> {
     }
 
     /// The image of `window` that makes `pair` hold, if there is one. The lengths leave only one to try.
-    fn repair(&self, pair: usize, window: usize) -> Option<Image> {
+    fn repair(&self, pair: usize, window: usize) -> Option<I> {
         let (problem, output) = (self.problem, &self.problem.outputs[pair]);
         let (mut occurrences, mut others, mut before) = (0, 0, 0);
         for own in problem.windows_of(pair) {
@@ -239,7 +250,7 @@ impl<'a> Climb<'a> {
             }
         }
         let length = output.len().checked_sub(others)? / occurrences;
-        let image = problem.class.lengths().contains(&length).then(|| Image::of(&output[before..before + length]))?;
+        let image = problem.lengths.contains(&length).then(|| I::hold(&output[before..before + length]))?;
         problem.holds(pair, |own| if own == window { image } else { self.images[own] }).then_some(image)
     }
 
@@ -254,16 +265,16 @@ impl<'a> Climb<'a> {
         if let Some(band) = problem.band(pair) {
             let mut place = 0;
             for (step, window) in problem.windows_of(pair).enumerate() {
-                let lengths = problem.class.lengths().filter(|length| band.row(step + 1).contains(&(place + length)));
-                let images: Vec<Image> = lengths.map(|length| Image::of(&output[place..place + length])).collect();
+                let lengths = problem.lengths.clone().filter(|length| band.row(step + 1).contains(&(place + length)));
+                let images: Vec<I> = lengths.map(|length| I::hold(&output[place..place + length])).collect();
                 let kept = images.iter().find(|&&image| image == self.images[window] && rng.random_bool(0.8));
                 let Some(&image) = kept.or_else(|| images.choose(rng)) else { break };
                 changes.push((window, image));
                 place += image.len();
             }
         } else if let Some(&window) = problem.inputs[pair].choose(rng) {
-            let (length, start) = (rng.random_range(problem.class.lengths()), rng.random_range(0..=output.len()));
-            changes.extend(output.get(start..start + length).map(|image| (window as usize, Image::of(image))));
+            let (length, start) = (rng.random_range(problem.lengths.clone()), rng.random_range(0..=output.len()));
+            changes.extend(output.get(start..start + length).map(|image| (window as usize, I::hold(image))));
         }
         changes.sort_by_key(|&(window, _)| window);
         changes.dedup_by_key(|&mut (window, _)| window);

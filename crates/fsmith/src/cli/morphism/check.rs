@@ -12,7 +12,8 @@ use crate::jobs;
 /// Find a morphism that gives every pair, or prove that there is none
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
+  fsmith morphism check pairs.tsv --class any --output-symbols chars
   fsmith morphism check pairs.tsv --window 3 -o rules.json
 
 Exit status: 0 there is one, 1 there is none, 3 time ran out.")]
@@ -27,14 +28,15 @@ impl Command for Args {
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let SearchFlags { source, class, window, time, .. } = &self.search;
+        let SearchFlags { source, class, longest, window, time, .. } = &self.search;
         let mut settings = CheckSettings::default();
-        (settings.class, settings.window) = (*class, *window);
+        (settings.class, settings.longest, settings.window) = (*class, *longest, *window);
         let (pairs, spinner) = (source.read(console, None)?, console.progress(None));
         let checked =
             jobs::morphism::check(&pairs, &settings, &console.budget(Some(*time))).map_err(|it| source.blame(it))?;
         drop(spinner);
-        let saved = checked.morphism.as_ref().map(|rules| self.search.deliver(console, rules, false)).transpose()?;
+        let deliver = |rules| self.search.deliver(console, rules, checked.evidence.as_ref(), false);
+        let saved = checked.morphism.as_ref().map(deliver).transpose()?;
         console.show_as(&checked, || checked.describe(&source.name()))?;
         saved.into_iter().try_for_each(|saved| console.saved(saved))?;
         Ok(checked.consistent.into())

@@ -49,19 +49,19 @@ impl Command for Args {
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let SearchFlags { source, class, window, time, .. } = &self.search;
+        let SearchFlags { source, class, longest, window, time, .. } = &self.search;
         let loss: &dyn Loss = match self.loss {
             LossName::ZeroOne => &ZeroOne,
             LossName::Edit => &Levenshtein,
         };
         let mut settings = FitSettings::default();
         (settings.class, settings.window, settings.method) = (*class, *window, self.method);
-        (settings.budget, settings.seed) = (self.budget, self.seed);
+        (settings.longest, settings.budget, settings.seed) = (*longest, self.budget, self.seed);
         let (pairs, spinner) = (source.read(console, None)?, console.progress(None));
         let fitted = jobs::morphism::fit(&pairs, loss, &settings, &console.budget(Some(*time)))
             .map_err(|it| source.blame(it))?;
         drop(spinner);
-        let saved = self.search.deliver(console, &fitted.morphism, fitted.is_unfinished)?;
+        let saved = self.search.deliver(console, &fitted.morphism, fitted.evidence.as_ref(), fitted.is_unfinished)?;
         console.show(&fitted)?;
         console.saved(saved)?;
         Ok(fitted.answer().into())

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use base::Split;
+use clap::builder::ArgPredicate;
 use morphism::{Class, Pairs, PairsFormat, Width};
 
 use crate::cli::console::Console;
 use crate::cli::flags;
 use crate::files::{self, Plan, Saved};
-use crate::jobs::morphism::Rules;
+use crate::jobs::morphism::{Evidence, Rules};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -54,9 +55,12 @@ impl PairsFlags {
 pub struct SearchFlags {
     #[command(flatten)]
     pub source: PairsFlags,
-    /// How long an image may be: very-fine (one symbol), fine (one or none) or up-to-two
-    #[arg(long, default_value = "fine")]
+    /// How long an image may be: very-fine (one symbol), fine (one or none), up-to-two or any
+    #[arg(long, default_value = "fine", default_value_if("longest", ArgPredicate::IsPresent, "any"))]
     pub class: Class,
+    /// The most symbols in an image of the class any, which this flag implies
+    #[arg(long, value_name = "N")]
+    pub longest: Option<usize>,
     /// How many input symbols a rule sees: an odd number
     #[arg(long, value_name = "N", default_value = "1")]
     pub window: Width,
@@ -73,10 +77,19 @@ impl SearchFlags {
         self.source.files().writes_morphism(&self.output)
     }
 
-    /// Writes the morphism, or prints its rules if there is nowhere to write it.
-    pub fn deliver(&self, console: &Console, rules: &Rules, is_unfinished: bool) -> Result<Saved> {
+    /// Writes the morphism, or prints its rules with their support if there is nowhere to write it.
+    pub fn deliver(
+        &self,
+        console: &Console,
+        rules: &Rules,
+        evidence: Option<&Evidence>,
+        is_unfinished: bool,
+    ) -> Result<Saved> {
         if self.output.is_empty() {
-            console.preface(rules)?;
+            match evidence {
+                Some(evidence) => console.preface(&evidence.table)?,
+                None => console.preface(rules)?,
+            }
         }
         Ok(files::save_morphism(&rules.0, &console.sparing_all(&self.output, is_unfinished)))
     }

@@ -3,10 +3,10 @@
 use std::fmt::{self, Display};
 
 use base::Budget;
-use morphism::{Class, FitSettings, LongerRule, Loss, Method, Morphism, Pairs, SolveError};
+use morphism::{Class, FitSettings, LongerRule, Loss, Method, Morphism, Pairs, Scope, SolveError};
 use serde::Serialize;
 
-use super::Rules;
+use super::{Evidence, Rules};
 use crate::words::{counted, listed};
 
 /// What [`fit`] gives. It displays as its loss, and what is proved of that.
@@ -31,11 +31,18 @@ pub struct Fitted {
     pub wrong_lines: Vec<usize>,
     /// The best morphism found.
     pub morphism: Rules,
+    /// The support of each rule. None if the pairs are many and time ran out.
+    #[serde(flatten)]
+    pub evidence: Option<Evidence>,
     /// What a user should know and do. It is empty if all is well.
     pub advice: Vec<String>,
     /// Whether the run was cancelled before its proof, so that the morphism should not replace an earlier one.
     #[serde(skip)]
     pub is_unfinished: bool,
+    #[serde(flatten)]
+    scope: Scope,
+    #[serde(skip)]
+    is_out_of_time: bool,
     #[serde(skip)]
     settings: FitSettings,
 }
@@ -52,6 +59,7 @@ pub struct Fitted {
 /// ```
 pub fn fit(pairs: &Pairs, loss: &dyn Loss, settings: &FitSettings, budget: &Budget) -> Result<Fitted, SolveError> {
     let fit = morphism::fit(pairs, loss, settings, budget)?;
+    let (scope, is_out_of_time) = (Scope::new(settings.class, settings.longest)?, budget.is_spent());
     let wrong_lines: Vec<usize> = morphism::mistakes(&fit.morphism, pairs).map(|pair| pair.line).collect();
     Ok(Fitted {
         total_loss: fit.total_loss,
@@ -61,26 +69,40 @@ pub fn fit(pairs: &Pairs, loss: &dyn Loss, settings: &FitSettings, budget: &Budg
         risk: fit.total_loss as f64 / pairs.len() as f64,
         pairs: pairs.len(),
         pairs_right: pairs.len() - wrong_lines.len(),
+        evidence: Evidence::of(&fit.morphism, pairs, scope, budget),
+        advice: other_lengths(&fit.morphism, pairs, scope, wrong_lines.len(), budget).into_iter().collect(),
         wrong_lines,
-        advice: longer_images(&fit.morphism, pairs, settings.class, budget).into_iter().collect(),
         is_unfinished: budget.is_cancelled() && !fit.is_optimal(),
         morphism: Rules(fit.morphism),
+        scope,
+        is_out_of_time,
         settings: *settings,
     })
 }
 
 /// Says so if the class, and not the data, is to blame for wrong pairs.
-fn longer_images(fitted: &Morphism, pairs: &Pairs, class: Class, budget: &Budget) -> Option<String> {
-    let overlong: Vec<usize> = morphism::overlong(pairs, class).map(|pair| pair.line).collect();
-    let finding = match morphism::longer_rule(fitted, pairs, class, budget) {
+fn other_lengths(fitted: &Morphism, pairs: &Pairs, scope: Scope, wrong: usize, budget: &Budget) -> Option<String> {
+    let overlong = || morphism::overlong(pairs, scope).filter(|pair| !pair.input.is_empty());
+    let lines: Vec<usize> = overlong().map(|pair| pair.line).collect();
+    let needed = overlong().map(|pair| pair.output.len().div_ceil(pair.input.len())).max();
+    let longer = match morphism::longer_rule(fitted, pairs, scope, budget) {
         Some(LongerRule { window, image, more_pairs, .. }) => {
-            format!("would fit better: {window} → {} gives {}", image.join(" "), counted(more_pairs, "more pair"))
+            let gain = counted(more_pairs, "more pair");
+            Some((format!("would fit better: {window} → {} gives {gain}", image.join(" ")), image.len()))
         }
-        None if overlong.is_empty() => return None,
-        None => format!("would be needed to fit {}: {}", counted(overlong.len(), "line"), listed(&overlong)),
+        None => needed.map(|length| {
+            (format!("would be needed to fit {}: {}", counted(lines.len(), "line"), listed(&lines)), length)
+        }),
     };
-    let remedy = if class == Class::UpToTwo { "" } else { " `class=up-to-two` allows two symbols." };
-    Some(format!("Longer images than the class {class} allows {finding}.{remedy}"))
+    let wider = morphism::wider(pairs, scope, fitted.width(), wrong as u64, budget).map(|wider| {
+        let right = counted(pairs.len() - wider.wrong as usize, "pair");
+        format!("{} gets {right} right.", scope.widened_to(wider.class))
+    });
+    let Some((finding, length)) = longer else {
+        return wider.map(|wider| format!("Images of other lengths fit better: {wider}"));
+    };
+    let remedy = wider.unwrap_or_else(|| format!("Try {}.", scope.widened_to(Class::reaching(length))));
+    Some(format!("Longer images than {scope} allows {finding}. {remedy}"))
 }
 
 impl Fitted {
@@ -90,14 +112,24 @@ impl Fitted {
     }
 
     fn claim(&self) -> String {
-        let remedy = if self.settings.method == Method::Local { "`method=exact`" } else { "More `time=`" };
-        let bound = self.lower_bound;
+        let Self { scope, lower_bound: bound, .. } = self;
+        let gap = format!("no morphism of {scope} has a loss below {bound}");
         match (self.settings.budget, self.within_budget) {
             (Some(most), Some(true)) => format!("Yes: that is within the budget of {most}."),
-            (Some(most), Some(false)) => format!("No: no morphism of the class is within the budget of {most}."),
-            (Some(_), None) => format!("Undecided: no loss can be below {bound}. {remedy} may decide it."),
-            (None, _) if self.optimal => "Proved optimal: no morphism of the class has a lower loss.".to_owned(),
-            (None, _) => format!("Not proved optimal: no loss can be below {bound}. {remedy} may close the gap."),
+            (Some(most), Some(false)) => format!("No: no morphism of {scope} is within the budget of {most}."),
+            (Some(_), None) => format!("Undecided: {gap}. {} may decide it.", self.remedy()),
+            (None, _) if self.optimal => format!("Proved optimal: no morphism of {scope} has a lower loss."),
+            (None, _) => format!("Not proved optimal: {gap}. {} may close the gap.", self.remedy()),
+        }
+    }
+
+    /// Only among long images does an exact search end before its time with no proof.
+    fn remedy(&self) -> String {
+        match self.settings.budget {
+            _ if self.settings.method == Method::Local => "`method=exact`".to_owned(),
+            _ if self.is_out_of_time => "More `time=`".to_owned(),
+            None if self.total_loss == self.wrong_lines.len() as u64 => format!("`budget={}`", self.total_loss - 1),
+            _ => "`loss=zero-one`, or a lower `longest=`,".to_owned(),
         }
     }
 }
@@ -110,6 +142,7 @@ impl Display for Fitted {
             writeln!(f, "Wrong lines: {}.", listed(&self.wrong_lines))?;
         }
         writeln!(f, "{}", self.claim())?;
-        self.advice.iter().try_for_each(|line| writeln!(f, "{line}"))
+        let doubts = self.evidence.iter().flat_map(Evidence::doubts);
+        doubts.chain(self.advice.iter().cloned()).try_for_each(|line| writeln!(f, "{line}"))
     }
 }

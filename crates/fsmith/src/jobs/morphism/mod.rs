@@ -2,6 +2,7 @@
 
 mod apply;
 mod check;
+mod evidence;
 mod fit;
 mod reduce;
 mod rules;
@@ -9,6 +10,7 @@ mod verify;
 
 pub use apply::{Applied, Output, apply};
 pub use check::{Checked, Contradiction, check};
+pub use evidence::Evidence;
 pub use fit::{Fitted, fit};
 pub use reduce::{Reduced, reduce};
 pub use rules::{Exported, Rules, export};

@@ -17,10 +17,13 @@ impl Serialize for Rules {
 
 impl Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.named_rules().try_for_each(|(window, image)| {
-            writeln!(f, "{window} → {}", if image.is_empty() { "ε".to_owned() } else { image.join(" ") })
-        })
+        self.0.named_rules().try_for_each(|(window, image)| writeln!(f, "{}", written(&window, &image)))
     }
+}
+
+/// One rule, as in `x → k s`.
+pub(super) fn written(window: &str, image: &[&str]) -> String {
+    format!("{window} → {}", if image.is_empty() { "ε".to_owned() } else { image.join(" ") })
 }
 
 /// What [`export`] gives.
