@@ -8,6 +8,7 @@ mod g2p;
 mod harness;
 mod hostile_text;
 mod learn;
+mod logs;
 mod machines;
 mod morphism;
 mod net;

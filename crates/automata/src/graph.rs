@@ -50,7 +50,10 @@ impl Graph<'_> {
     /// The share of a state's visits that leave by an arc.
     pub(crate) fn arc_chance(&self, from: StateId, input: Symbol) -> Option<f64> {
         let traffic = self.traffic?;
-        Some(traffic.arcs[self.machine.transitions().arc_index(from, input)] as f64 / traffic.visits[from.index()] as f64)
+        Some(
+            traffic.arcs[self.machine.transitions().arc_index(from, input)] as f64
+                / traffic.visits[from.index()] as f64,
+        )
     }
 
     /// The share of a state's visits that end there, unless none does.
@@ -67,7 +70,8 @@ impl Graph<'_> {
     /// The width of the arrow for some arcs of one state.
     pub(crate) fn stroke(&self, from: StateId, inputs: &[Symbol]) -> f64 {
         let Some(traffic) = self.traffic else { return PLAIN_STROKE };
-        let count: u64 = inputs.iter().map(|&input| traffic.arcs[self.machine.transitions().arc_index(from, input)]).sum();
+        let count: u64 =
+            inputs.iter().map(|&input| traffic.arcs[self.machine.transitions().arc_index(from, input)]).sum();
         let share = (count as f64 / traffic.heaviest.max(1) as f64).min(1.0);
         ((STROKES[0] + (STROKES[1] - STROKES[0]) * share.sqrt()) * 10.0).round() / 10.0
     }

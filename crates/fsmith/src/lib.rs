@@ -25,6 +25,7 @@
 //! | Learn with a hint, a checkpoint or a progress callback | [`Job`] |
 //! | Use and compare machines | [`jobs::predict`], [`jobs::evaluate`], [`jobs::compare`], [`jobs::convert`] |
 //! | Get more strings | [`jobs::suggest`], [`jobs::generate`] |
+//! | Learn from a log with no labels, and rank what is strange | [`jobs::log`] |
 //! | Train, build and prove networks | [`jobs::net`] |
 //! | Learn rules from pairs of strings | [`jobs::morphism`] |
 //! | Learn pronunciations | [`jobs::g2p`] |
@@ -60,4 +61,4 @@ pub use learn::{
     Verdict, learn,
 };
 pub use neural::Backend;
-pub use {automata, base, extract, g2p, induce, morphism, r2bf};
+pub use {automata, base, extract, g2p, induce, logs, morphism, r2bf};

@@ -4,6 +4,7 @@ use automata::Score;
 
 /// Line numbers that a sentence lists. The JSON has them all.
 const LINES_SHOWN: usize = 30;
+const NAMES_SHOWN: usize = 10;
 
 /// As in "1 state" and "2 states".
 pub fn counted(count: usize, noun: &str) -> String {
@@ -17,6 +18,12 @@ pub fn listed(lines: &[usize]) -> String {
         0 => shown,
         more => format!("{shown} and {more} more, which `json=true` lists"),
     }
+}
+
+/// The first few of some names, in quotes, and each cut to a length that suits a sentence.
+pub fn first_few(names: &[&str]) -> String {
+    let shown = names.iter().take(NAMES_SHOWN).map(|name| format!("{:?}", name.chars().take(40).collect::<String>()));
+    shown.chain((names.len() > NAMES_SHOWN).then(|| "...".to_owned())).collect::<Vec<_>>().join(", ")
 }
 
 /// Rounded down, so that only a perfect share reads 100%.

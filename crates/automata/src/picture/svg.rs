@@ -173,7 +173,8 @@ fn state_extents(outlines: &[Outline], bundles: &[Bundle], labels: &[Extent]) ->
 fn opening(graph: Graph, left: f64, mut corner: Point) -> String {
     let mut caption = String::new();
     if let Some(text) = graph.caption() {
-        corner = Point { x: corner.x.max(left + text.width() as f64 * CHARACTER_WIDTH), y: corner.y + 2.0 * LINE_HEIGHT };
+        corner =
+            Point { x: corner.x.max(left + text.width() as f64 * CHARACTER_WIDTH), y: corner.y + 2.0 * LINE_HEIGHT };
         let ([x, y], text) = ([left, corner.y].map(tenths), escape_markup(text));
         caption = format!("<text x=\"{x}\" y=\"{y}\" text-anchor=\"start\" fill=\"{ARC}\">{text}</text>\n");
     }
@@ -193,11 +194,23 @@ fn draw_arrow(svg: &mut String, arrow: &Arrow, is_guess: bool, stroke: f64) {
     let (colour, dashes) = if is_guess { (GUESS, r#" stroke-dasharray="5 4""#) } else { (ARC, "") };
     let _ = write!(svg, r#"<path d="{}" fill="none" stroke="{colour}" stroke-width="{stroke}"{dashes}/>"#, arrow.line);
     // A thick line would hide its head.
-    let rim = if stroke > OUTLINE_STROKE { format!(r#" stroke="{colour}" stroke-width="{}""#, tenths(stroke - 1.0)) } else { String::new() };
+    let rim = if stroke > OUTLINE_STROKE {
+        format!(r#" stroke="{colour}" stroke-width="{}""#, tenths(stroke - 1.0))
+    } else {
+        String::new()
+    };
     let _ = write!(svg, r#"<polygon points="{}" fill="{colour}"{rim}/>"#, arrow.head);
 }
 
-fn draw_bundle(svg: &mut String, graph: Graph, bundle: &Bundle, label: &Label, route: &[usize], router: &Router, outline: Outline) {
+fn draw_bundle(
+    svg: &mut String,
+    graph: Graph,
+    bundle: &Bundle,
+    label: &Label,
+    route: &[usize],
+    router: &Router,
+    outline: Outline,
+) {
     let (from, to) = (bundle.from.index(), bundle.to.index());
     let inputs: Vec<String> = bundle.inputs.iter().map(|input| input.index().to_string()).collect();
     let (class, note) = if bundle.is_guess { ("arc guess", "\n(a guess: no example takes it)") } else { ("arc", "") };

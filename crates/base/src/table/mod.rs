@@ -70,7 +70,8 @@ impl Table {
                 if start.content().len() > OPEN_CELL_BYTES {
                     return Err(open_quote(&start, start.first_line()));
                 }
-                text = Text::new(text.name(), [start.content(), text.content()].concat()).starting_on(start.first_line());
+                text =
+                    Text::new(text.name(), [start.content(), text.content()].concat()).starting_on(start.first_line());
             }
             let mut rows = Rows::new(text.content(), text.first_line(), self.dialect);
             while let Some(row) = rows.next_row_or_empty_cell() {

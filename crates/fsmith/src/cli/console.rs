@@ -9,12 +9,14 @@ use anyhow::Result;
 use automata::{Kind, Machine, Sample, SampleOptions};
 use base::{Budget, Encoding, FileError, Text, Warning};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use logs::{Log, ReadOptions, Source};
 use r2bf::Network;
 use serde::Serialize;
 
 use super::process;
 use super::terminal::{self, Spelling};
-use crate::files::{self, Model, Saved};
+use crate::files::{self, AnyModel, Model, Saved};
+use crate::jobs;
 
 /// Warnings of one batch that are printed before the rest are only counted.
 const WARNINGS_SHOWN: usize = 20;
@@ -93,6 +95,27 @@ impl Console {
 
     pub fn model(&self, path: &Path, kind: Option<Kind>) -> Result<Model> {
         Ok(self.warned(Model::read(path, self.encoding(), kind)?))
+    }
+
+    pub fn any_model(&self, path: &Path, kind: Option<Kind>) -> Result<AnyModel> {
+        Ok(self.warned(AnyModel::read(path, self.encoding(), kind)?))
+    }
+
+    pub fn likely_any_model(&self, path: &Path, kind: Option<Kind>) -> Result<AnyModel> {
+        Ok(self.warned(AnyModel::read_likely(path, self.encoding(), kind)?))
+    }
+
+    pub fn stochastic(&self, path: &Path) -> Result<logs::Model> {
+        Ok(self.any_model(path, None)?.into_stochastic(path.display())?)
+    }
+
+    /// A log, read as that of `model` was.
+    pub fn log(&self, path: &Path, options: &ReadOptions, model: &logs::Model) -> Result<Log> {
+        let source = Source::open(path, self.encoding())?;
+        let name = source.name().to_owned();
+        let log = self.warned(source.read(options, Some(model))?);
+        self.warn_all(&jobs::log::warnings(model, &log, &name));
+        Ok(log)
     }
 
     pub fn likely_model(&self, path: &Path, kind: Option<Kind>) -> Result<Model> {

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags::MachineFlags;
-use crate::files::{self, Plan};
+use crate::files::{self, AnyModel, Plan};
 use crate::jobs;
 
 const EXAMPLES: &str = "\
@@ -38,13 +38,32 @@ impl Command for Args {
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let converted = jobs::convert(console.machine(&self.machine, self.reading.kind)?, self.minimize);
+        let machine = match console.any_model(&self.machine, self.reading.kind)? {
+            AnyModel::Labelling(model) => model.into_machine(self.machine.display())?,
+            AnyModel::Stochastic(model) => return self.write_stochastic(console, &model),
+        };
+        let converted = jobs::convert(machine, self.minimize);
         files::check_forms(converted.kind, &self.output)?;
         if self.output.is_empty() {
             console.show_as(&converted, || automata::machine_table(&converted.machine))?;
         } else {
             console.saved(files::save_machine(&converted.machine, &self.output))?;
             console.wrote(&converted)?;
+        }
+        Ok(Status::Done)
+    }
+}
+
+impl Args {
+    fn write_stochastic(&self, console: &Console, model: &logs::Model) -> Result<Status> {
+        ensure!(!self.minimize, "--minimize would lose the probabilities of a stochastic machine; leave it out");
+        self.output.iter().try_for_each(|path| logs::Model::check_form(path).map(drop))?;
+        let size = jobs::log::ModelSize::from(model);
+        if self.output.is_empty() {
+            console.show_as(&size, || model.table(usize::MAX))?;
+        } else {
+            console.saved(files::save_stochastic(model, &self.output))?;
+            console.wrote(&size)?;
         }
         Ok(Status::Done)
     }

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags::{self, MachineFlags};
-use crate::files::Plan;
+use crate::files::{AnyModel, Plan};
 use crate::jobs;
 
 const AFTER_HELP: &str = "\
@@ -39,9 +39,18 @@ impl Command for Args {
 
     fn run(&self, console: &Console) -> Result<Status> {
         let kind = self.reading.kind;
-        let (first, second) = (console.model(&self.first, kind)?, console.model(&self.second, kind)?);
+        let models = (console.any_model(&self.first, kind)?, console.any_model(&self.second, kind)?);
         let names = [&self.first, &self.second].map(|path| path.display().to_string());
         let names = names.each_ref().map(String::as_str);
+        let (first, second) = match models {
+            (AnyModel::Stochastic(first), second) => {
+                let second = second.into_stochastic(names[1])?;
+                let comparison = jobs::log::compare(&first, &second);
+                console.show_as(&comparison, || comparison.describe(names))?;
+                return Ok(Some(comparison.equivalent).into());
+            }
+            (first, second) => (first.into_labelling(names[0])?, second.into_labelling(names[1])?),
+        };
         let comparison = jobs::compare(&first, &second, &console.budget(Some(self.time)))
             .map_err(|error| anyhow!("{}: {error}", names.join(" and ")))?;
         console.warn_all(&comparison.warnings(names));

@@ -2,24 +2,26 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
-use crate::cli::flags::SampleFlags;
-use crate::files::Plan;
+use crate::cli::flags::{LogFlags, SampleFlags};
+use crate::files::{AnyModel, Plan};
 use crate::jobs;
 
-/// Score a machine or a network on labelled strings or traces
+/// Score a machine or a network on labelled strings or traces, or the model of a log on another log
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fsmith eval machine.json test.csv")]
 pub struct Args {
     /// The machine (JSON, DOT or AT&T text) or the network
     machine: PathBuf,
-    /// The labelled strings or traces; - is standard input
+    /// The labelled strings or traces, or the log; - is standard input
     sample: PathBuf,
     #[command(flatten)]
     reading: SampleFlags,
+    #[command(flatten)]
+    log: LogFlags,
 }
 
 impl Command for Args {
@@ -29,7 +31,15 @@ impl Command for Args {
 
     fn run(&self, console: &Console) -> Result<Status> {
         let options = self.reading.options();
-        let model = console.likely_model(&self.machine, options.kind)?;
+        let model = match console.likely_any_model(&self.machine, options.kind)? {
+            AnyModel::Labelling(model) => self.log.require_unused().map(|()| model)?,
+            AnyModel::Stochastic(model) => {
+                let log = console.log(&self.sample, &self.reading.log_options(&self.log), &model)?;
+                let fit =
+                    jobs::log::evaluate(&model, &log).map_err(|error| anyhow!(error.in_file(self.sample.display())))?;
+                return console.show(&fit).map(|()| Status::Done);
+            }
+        };
         let sample = console.sample(&self.sample, &options.suiting(model.predictor().signature()))?;
         let accuracy = jobs::evaluate(model.predictor(), &sample);
         console.warn_all(&accuracy.warnings(&self.sample.display().to_string()));

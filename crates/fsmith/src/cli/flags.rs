@@ -1,11 +1,13 @@
 //! Flags that several commands share.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use automata::{Kind, SampleFormat, SampleOptions};
-use base::Split;
+use base::{SettingError, Split};
+use logs::{ReadOptions, Source};
 
 use super::console::Console;
 use crate::{Backend, Noise, Settings};
@@ -61,9 +63,9 @@ pub struct SampleFlags {
     /// What a symbol is: chars or words [default: words if any string has a space]
     #[arg(long, value_name = "SPLIT")]
     symbols: Option<Split>,
-    /// The kind of machine: dfa, moore or mealy [default: told from the labels]
+    /// The kind of machine: dfa, moore, mealy, or stochastic for a log with no labels [default: told from the labels]
     #[arg(long)]
-    kind: Option<Kind>,
+    kind: Option<AnyKind>,
     /// The column of strings [default: string]
     #[arg(long, value_name = "NAME")]
     string_column: Option<String>,
@@ -84,13 +86,100 @@ pub struct SampleFlags {
 impl SampleFlags {
     pub fn options(&self) -> SampleOptions {
         let mut options = SampleOptions::default();
-        (options.format, options.symbols, options.kind) = (self.format, self.symbols, self.kind);
+        (options.format, options.symbols, options.kind) =
+            (self.format, self.symbols, self.kind.and_then(AnyKind::labelling));
         options.string_column.clone_from(&self.string_column);
         options.label_column.clone_from(&self.label_column);
         options.id_column.clone_from(&self.id_column);
         options.input_column.clone_from(&self.input_column);
         options.output_column.clone_from(&self.output_column);
         options
+    }
+
+    /// Those of these flags that a log can use, with its own.
+    pub fn log_options(&self, own: &LogFlags) -> ReadOptions {
+        own.options(self.id_column.clone(), self.symbols, self.format)
+    }
+
+    /// Whether `source` is to be taken as a log with no labels.
+    pub fn mean_a_log(&self, source: &Source, own: &LogFlags) -> Result<bool> {
+        let columns = [&self.string_column, &self.label_column, &self.input_column, &self.output_column];
+        let wants_labels =
+            columns.iter().any(|name| name.is_some()) || self.kind.and_then(AnyKind::labelling).is_some();
+        let options = self.log_options(own);
+        let wants_log = self.kind == Some(AnyKind::Stochastic) || options.is_for_logs();
+        ensure!(
+            !(wants_labels && wants_log),
+            "some of these flags are for a log with no labels, and some for labelled strings; a log takes \
+             --id-column, --event-column, --order-column, --pattern and --kind stochastic"
+        );
+        Ok(wants_log || (!wants_labels && source.is_unlabelled(&options)))
+    }
+}
+
+/// The value of `--kind`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+enum AnyKind {
+    Dfa,
+    Moore,
+    Mealy,
+    Stochastic,
+}
+
+impl AnyKind {
+    fn labelling(self) -> Option<Kind> {
+        <&str>::from(self).parse().ok()
+    }
+}
+
+impl FromStr for AnyKind {
+    type Err = SettingError;
+
+    fn from_str(name: &str) -> Result<Self, SettingError> {
+        base::choose("kind", name)
+    }
+}
+
+/// How to read a log that has no labels. A model remembers how its own was read.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Reading a log with no labels")]
+pub struct LogFlags {
+    /// The column or JSON key of events [default: event, activity, concept:name or symb]
+    #[arg(long, value_name = "NAME")]
+    event_column: Option<String>,
+    /// The column of numbers or dates by which each trace is sorted [default: the order of the rows]
+    #[arg(long, value_name = "NAME")]
+    order_column: Option<String>,
+    /// For raw lines: a regex with a group named id, and maybe one named event or message
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    pattern: Option<String>,
+    /// Add each event's lifecycle transition to its name, as in Repair+start
+    #[arg(long)]
+    lifecycle: bool,
+}
+
+impl LogFlags {
+    pub fn options(
+        &self,
+        id_column: Option<String>,
+        symbols: Option<Split>,
+        format: Option<SampleFormat>,
+    ) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.id_column, options.symbols, options.format) = (id_column, symbols, format);
+        (options.event_column, options.order_column) = (self.event_column.clone(), self.order_column.clone());
+        (options.pattern, options.lifecycle) = (self.pattern.clone(), self.lifecycle);
+        options
+    }
+
+    /// Refuses these flags, since the model at hand labels strings.
+    pub fn require_unused(&self) -> Result<()> {
+        ensure!(
+            !self.options(None, None, None).is_for_logs(),
+            "--event-column, --order-column, --pattern and --lifecycle are for the model of a log; leave them out"
+        );
+        Ok(())
     }
 }
 

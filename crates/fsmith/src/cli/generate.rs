@@ -8,7 +8,7 @@ use clap::{ArgGroup, value_parser};
 
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
-use crate::files::{self, Plan};
+use crate::files::{self, AnyModel, Plan};
 use crate::jobs::{self, GenerateSettings, Selection, Target};
 
 const EXAMPLES: &str = "\
@@ -23,7 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("target").required(true).args(["machine", "regex", "tomita", "random"]))]
 pub struct Args {
-    /// The machine that gives the labels: JSON, DOT or AT&T text
+    /// The machine that gives the labels (JSON, DOT or AT&T text), or the model of a log
     machine: Option<PathBuf>,
     /// Accept the strings that this matches whole, written with spaces if their symbols are words
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
@@ -92,11 +92,19 @@ impl Command for Args {
             self.output.is_some() || !console.json(),
             "--json describes the sample, which then needs a file; add -o"
         );
-        let generated = jobs::generate(self.target(console)?, &self.settings(console)?)?;
+        let format =
+            self.format.or(self.output.as_deref().and_then(SampleFormat::from_path)).unwrap_or(SampleFormat::Csv);
+        let target = match &self.machine {
+            None => self.described_target(),
+            Some(path) => match console.any_model(path, self.kind)? {
+                AnyModel::Labelling(model) => Target::Machine(model.into_machine(path.display())?),
+                AnyModel::Stochastic(model) => return self.draw_traces(console, &model, format),
+            },
+        };
+        let generated = jobs::generate(target, &self.settings(console)?)?;
         console.warn_all(&generated.warnings);
         files::check_forms(generated.kind, &self.save_target)?;
-        let format = self.format.or(self.output.as_deref().and_then(SampleFormat::from_path));
-        let text = automata::write_sample(&generated.sample, format.unwrap_or(SampleFormat::Csv))?;
+        let text = automata::write_sample(&generated.sample, format)?;
         console.write_or_print(self.output.as_deref(), &text)?;
         console.saved(files::save_machine(&generated.target, &self.save_target))?;
         if self.output.is_some() {
@@ -107,13 +115,22 @@ impl Command for Args {
 }
 
 impl Args {
-    fn target(&self, console: &Console) -> Result<Target> {
-        Ok(match (&self.machine, &self.regex, self.tomita) {
-            (Some(path), ..) => Target::Machine(console.machine(path, self.kind)?),
-            (_, Some(pattern), _) => Target::Regex(pattern.clone()),
-            (.., Some(number)) => Target::Tomita(number.into()),
+    fn described_target(&self) -> Target {
+        match (&self.regex, self.tomita) {
+            (Some(pattern), _) => Target::Regex(pattern.clone()),
+            (_, Some(number)) => Target::Tomita(number.into()),
             _ => Target::Random(self.kind.unwrap_or(Kind::Dfa), self.random.unwrap_or(1) as usize),
-        })
+        }
+    }
+
+    fn draw_traces(&self, console: &Console, model: &logs::Model, format: SampleFormat) -> Result<Status> {
+        let drawn = jobs::log::generate(model, &self.settings(console)?)?;
+        console.write_or_print(self.output.as_deref(), &drawn.text(format)?)?;
+        console.saved(files::save_stochastic(model, &self.save_target))?;
+        if self.output.is_some() {
+            console.wrote(&drawn)?;
+        }
+        Ok(Status::Done)
     }
 
     fn settings(&self, console: &Console) -> Result<GenerateSettings> {

@@ -2,24 +2,30 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
+use base::Text;
+use logs::Source;
 
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
+use crate::cli::flags::LogFlags;
 use crate::cli::search::SearchFlags;
 use crate::files::{self, Plan};
-use crate::{Method, jobs};
+use crate::{Method, Settings, jobs};
 
 /// Strings to label next that a report lists.
 const REPORT_SUGGESTIONS: usize = 10;
+/// The states of a log's machine that are printed beside its summary.
+const STATES_LISTED: usize = 40;
 
 const EXAMPLES: &str = "\
 Examples:
   fsmith learn sample.csv                                 print the machine as a table
   fsmith learn sample.csv -o machine.svg -o machine.json  draw it, and keep it
-  fsmith learn log.csv --time 5m --report report.html";
+  fsmith learn traces.csv --time 5m --report report.html
+  fsmith learn app.log --pattern 'session=(?<id>\\w+)' -o model.json";
 
-/// Learn a DFA, a Moore machine or a Mealy machine from labelled strings or traces
+/// Learn a machine from labelled strings or traces, or from a log with no labels
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -37,6 +43,8 @@ pub struct Args {
     no_estimate: bool,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    log: LogFlags,
 }
 
 impl Command for Args {
@@ -47,14 +55,53 @@ impl Command for Args {
     fn run(&self, console: &Console) -> Result<Status> {
         let mut settings = self.search.settings(console)?;
         settings.estimate &= !self.no_estimate;
+        let source = Source::open(&self.search.sample, console.encoding())?;
+        match self.search.reading.mean_a_log(&source, &self.log)? {
+            true => self.learn_log(console, source, &settings),
+            false => self.learn_labels(console, source.into_text()?, &settings),
+        }
+    }
+}
+
+impl Args {
+    fn learn_log(&self, console: &Console, source: Source, settings: &Settings) -> Result<Status> {
+        let name = source.name().to_owned();
+        if let Some(flag) = self.search.flag_for_labels().or(self.save_net.as_ref().map(|_| "--save-net")) {
+            bail!("{name}: {flag} is for labelled strings, and this log has no labels; leave it out");
+        }
+        self.output.iter().try_for_each(|path| logs::Model::check_form(path).map(drop))?;
+        let log = console.warned(source.read(&self.search.reading.log_options(&self.log), None)?);
+        let (budget, bar) = (console.budget(settings.time_cap()), console.progress(None));
+        let learned = jobs::log::learn(&log, settings, &budget, &|stage| bar.set_message(stage.to_owned()))
+            .map_err(|error| anyhow!(error.in_file(&name)))?;
+        drop(bar);
+
+        let (model, is_unfinished) = (&learned.model, learned.cut_short && budget.is_cancelled());
+        let outputs = console.sparing_all(&self.output, is_unfinished);
+        let mut written = vec![console.saved(files::save_stochastic(model, &outputs))];
+        if let Some(path) = &self.report {
+            let page = jobs::log::report(&jobs::log::score(model, &log, &Default::default())?, &name);
+            written.push(base::files::write(&console.sparing(path, is_unfinished), page));
+        }
+        if self.output.is_empty() {
+            console.preface(format_args!("{}\n", model.table(STATES_LISTED)))?;
+        }
+        console.show(&learned)?;
+        written.into_iter().try_for_each(|outcome| outcome)?;
+        Ok(Status::Done)
+    }
+
+    fn learn_labels(&self, console: &Console, text: Text, settings: &Settings) -> Result<Status> {
         ensure!(
             self.save_net.is_none() || settings.method == Method::R2bf,
             "--save-net needs a run in which a network wins; add --method r2bf"
         );
-        let (sample, name) = (self.search.sample(console)?, self.search.sample_name());
+        let sample = console.warned(automata::read_sample(&text, &self.search.reading.options())?);
+        let name = self.search.sample_name();
+        drop(text);
         files::check_forms(sample.signature().kind(), &self.output)?;
         let suggestions = if self.report.is_some() { REPORT_SUGGESTIONS } else { 0 };
-        let learned = self.search.run(console, &sample, &settings, |job| job.suggest(suggestions).run())?;
+        let learned = self.search.run(console, &sample, settings, |job| job.suggest(suggestions).run())?;
         console.warn_all(&learned.warnings(&name));
 
         // One output that fails must not cost the user the others.

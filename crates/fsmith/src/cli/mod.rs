@@ -15,8 +15,10 @@ mod morphism;
 mod net;
 mod predict;
 mod process;
+mod score;
 mod search;
 mod suggest;
+mod templates;
 mod terminal;
 
 use std::ffi::OsString;
@@ -54,6 +56,8 @@ enum Commands {
     Learn(learn::Args),
     Predict(predict::Args),
     Eval(eval::Args),
+    Score(score::Args),
+    Templates(templates::Args),
     Convert(convert::Args),
     Diff(diff::Args),
     Suggest(suggest::Args),
@@ -74,6 +78,8 @@ impl Commands {
             Self::Learn(args) => args,
             Self::Predict(args) => args,
             Self::Eval(args) => args,
+            Self::Score(args) => args,
+            Self::Templates(args) => args,
             Self::Convert(args) => args,
             Self::Diff(args) => args,
             Self::Suggest(args) => args,

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
-use crate::cli::flags::SampleFlags;
-use crate::files::Plan;
+use crate::cli::flags::{LogFlags, SampleFlags};
+use crate::files::{AnyModel, Plan};
 use crate::jobs;
 
 const EXAMPLES: &str = "\
@@ -15,9 +15,10 @@ Examples:
   echo 0110 | fsmith predict machine.json
   fsmith predict machine.json strings.txt
 
-Prints a line for each string: the string, a tab, and 1 or 0, a class, or the output of each step.";
+Prints a line for each string: the string, a tab, and 1 or 0, a class, or the output of each step.
+With the model of a log it prints the trace, the next event or <end>, and its probability.";
 
-/// Label strings with a machine or a network
+/// Label strings with a machine or a network, or say what comes next in traces of a log
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -26,8 +27,13 @@ pub struct Args {
     /// One string a line, or any sample file; - is standard input
     #[arg(default_value = "-")]
     strings: PathBuf,
+    /// With the model of a log, the likeliest events to print for each trace [default: 1]
+    #[arg(long, value_name = "N")]
+    nbest: Option<usize>,
     #[command(flatten)]
     reading: SampleFlags,
+    #[command(flatten)]
+    log: LogFlags,
 }
 
 impl Command for Args {
@@ -37,11 +43,27 @@ impl Command for Args {
 
     fn run(&self, console: &Console) -> Result<Status> {
         let options = self.reading.options();
-        let (model, text) = (console.likely_model(&self.machine, options.kind)?, console.read(&self.strings)?);
+        let model = match console.likely_any_model(&self.machine, options.kind)? {
+            AnyModel::Labelling(model) => model,
+            AnyModel::Stochastic(model) => return self.continue_traces(console, &model),
+        };
+        ensure!(self.nbest.is_none(), "--nbest is for the model of a log, and this gives one answer; leave it out");
+        self.log.require_unused()?;
+        let text = console.read(&self.strings)?;
         let strings = console.warned(automata::read_strings(&text, &options, model.predictor().signature())?);
         let predictions = jobs::predict(model.predictor(), &strings);
         console.warn_all(&predictions.warnings(text.name()));
         console.stream(&predictions)?;
+        Ok(Status::Done)
+    }
+}
+
+impl Args {
+    fn continue_traces(&self, console: &Console, model: &logs::Model) -> Result<Status> {
+        let mut options = self.reading.log_options(&self.log);
+        options.keeps_blank_lines = true;
+        let log = console.log(&self.strings, &options, model)?;
+        console.stream(&jobs::log::predict(model, &log, self.nbest.unwrap_or(1))?)?;
         Ok(Status::Done)
     }
 }

@@ -12,8 +12,8 @@ use crate::{Job, LearnError, Method, Progress, Sample, Settings};
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct SearchFlags {
-    /// Labelled strings or traces; - is standard input
-    sample: PathBuf,
+    /// The strings, traces or log to learn from; - is standard input
+    pub sample: PathBuf,
     /// auto, r2bf, merge or exact [default: auto]
     #[arg(long)]
     method: Option<Method>,
@@ -32,7 +32,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
-    reading: SampleFlags,
+    pub reading: SampleFlags,
 }
 
 impl SearchFlags {
@@ -53,6 +53,16 @@ impl SearchFlags {
 
     pub fn sample(&self, console: &Console) -> Result<Sample> {
         console.sample(&self.sample, &self.reading.options())
+    }
+
+    /// The first flag that was given and that only a run on labels can use.
+    pub fn flag_for_labels(&self) -> Option<&'static str> {
+        let flags = [
+            ("--hint", self.hint.is_some()),
+            ("--hint-strength", self.hint_strength.is_some()),
+            ("--checkpoint", self.checkpoint.is_some()),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
     pub fn sample_name(&self) -> String {

@@ -14,11 +14,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any_model;
 mod model;
 mod plan;
 mod save;
 
+pub use any_model::AnyModel;
 pub use model::Model;
 pub use plan::Plan;
 pub(crate) use save::minimising_advice;
-pub use save::{Saved, check_forms, save_machine, save_morphism, sparing};
+pub use save::{Saved, check_forms, save_machine, save_morphism, save_stochastic, sparing};

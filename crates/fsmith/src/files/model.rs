@@ -4,8 +4,10 @@ use std::fmt::Display;
 use std::path::Path;
 
 use automata::{Kind, Machine, Predictor};
-use base::{Encoding, Fault, FileError, Text, Warning, files};
+use base::{Encoding, Fault, FileError, Warning};
 use r2bf::Network;
+
+use super::AnyModel;
 
 /// Anything that labels strings.
 #[derive(Clone, Debug)]
@@ -21,31 +23,14 @@ impl Model {
     /// Reads either, told apart by content. `-` is standard input. `kind` settles what kind of machine a DOT or AT&T
     /// file holds.
     pub fn read(path: &Path, encoding: Encoding, kind: Option<Kind>) -> Result<(Self, Vec<Warning>), FileError> {
-        Self::read_by(path, encoding, |text| automata::read_machine_as(text, kind))
+        let (model, warnings) = AnyModel::read(path, encoding, kind)?;
+        Ok((model.into_labelling(path.display())?, warnings))
     }
 
     /// The same, where `kind` is only what the context suggests. A file that cannot be of that kind is read as it is.
     pub fn read_likely(path: &Path, encoding: Encoding, kind: Option<Kind>) -> Result<(Self, Vec<Warning>), FileError> {
-        Self::read_by(path, encoding, |text| {
-            automata::read_machine_as(text, kind).or_else(|_| automata::read_machine(text))
-        })
-    }
-
-    fn read_by(
-        path: &Path,
-        encoding: Encoding,
-        parse: impl Fn(&Text) -> Result<(Machine, Vec<Warning>), FileError>,
-    ) -> Result<(Self, Vec<Warning>), FileError> {
-        let text = if path == Path::new("-") {
-            Text::read(path, encoding)?
-        } else {
-            let bytes = files::read(path)?;
-            if Network::recognises(&bytes) {
-                return Ok((Self::Network(Network::from_bytes(path.display(), &bytes)?), Vec::new()));
-            }
-            Text::decode(path.display(), &bytes, encoding)?
-        };
-        parse(&text).map(|(machine, warnings)| (Self::Machine(machine), warnings))
+        let (model, warnings) = AnyModel::read_likely(path, encoding, kind)?;
+        Ok((model.into_labelling(path.display())?, warnings))
     }
 
     /// What [`predict`](crate::jobs::predict) and [`evaluate`](crate::jobs::evaluate) take.

@@ -47,6 +47,11 @@ pub fn save_morphism(morphism: &Morphism, paths: &[PathBuf]) -> Saved {
     save_all(paths, |path| morphism.save(path).map(|()| Vec::new()), is_json)
 }
 
+/// Writes the model of a log to each path, in the form that its extension names. Only JSON can be read back.
+pub fn save_stochastic(model: &logs::Model, paths: &[PathBuf]) -> Saved {
+    save_all(paths, |path| model.save(path), |path| matches!(MachineFormat::from_path(path), Ok(MachineFormat::Json)))
+}
+
 fn save_all(
     paths: &[PathBuf],
     save: impl Fn(&Path) -> Result<Vec<Warning>, FileError>,

@@ -34,6 +34,9 @@ pub enum JobError {
     /// A morphism solver gave no answer.
     #[error(transparent)]
     Solve(#[from] morphism::SolveError),
+    /// A log gave no model.
+    #[error(transparent)]
+    Log(#[from] logs::LearnError),
     /// The inputs do not suit the job, or each other. The message has the cause and the remedy.
     #[error("{0}")]
     Unsuitable(String),

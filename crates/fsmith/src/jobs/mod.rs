@@ -10,6 +10,7 @@ mod evaluate;
 pub mod g2p;
 mod generate;
 mod listing;
+pub mod log;
 pub mod morphism;
 pub mod net;
 mod predict;

@@ -6,10 +6,7 @@ use automata::{Kind, Predictor, Sample, Signature, run_with_unknowns};
 use base::{Split, Symbol, Warning};
 use serde::{Serialize, Serializer};
 
-use crate::words::counted;
-
-/// Unknown symbols that a warning names.
-const SYMBOLS_SHOWN: usize = 10;
+use crate::words::{counted, first_few};
 
 /// The answer for each of `strings`, whose labels are ignored. Symbols are matched by name.
 ///
@@ -122,17 +119,11 @@ pub(super) fn shown(output: Option<&str>) -> String {
 
 /// The one warning about the symbols of a file that a predictor lacks, which `strings` of its strings hold.
 pub(super) fn unknown_symbols(written_in: &Signature, predictor: &Signature, strings: usize) -> Option<String> {
-    let unknown = written_in.inputs().names().iter().filter(|name| predictor.inputs().get(name).is_none());
-    let mut names: Vec<String> = unknown
-        .take(SYMBOLS_SHOWN + 1)
-        .map(|name| format!("{:?}", name.chars().take(40).collect::<String>()))
-        .collect();
-    if let Some(last) = names.get_mut(SYMBOLS_SHOWN) {
-        *last = "...".to_owned();
-    }
+    let names = written_in.inputs().names().iter().map(String::as_str);
+    let unknown: Vec<&str> = names.filter(|name| predictor.inputs().get(name).is_none()).collect();
     let effect =
         if predictor.kind() == Kind::Dfa { "such a string is rejected" } else { "there is no output from there on" };
-    let mut message = format!("unknown symbols in {}: {}; {effect}", counted(strings, "string"), names.join(", "));
+    let mut message = format!("unknown symbols in {}: {}; {effect}", counted(strings, "string"), first_few(&unknown));
     if predictor.split() == Split::Words && predictor.inputs().names().iter().any(|name| name.contains(' ')) {
         message += " (a symbol that holds a space goes in double quotes)";
     }

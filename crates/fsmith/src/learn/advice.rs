@@ -44,7 +44,8 @@ fn of_one_label(learned: &Learned) -> String {
         _ => "Examples of the other label",
     };
     format!(
-        "Every example has the same label, so the machine gives it to every string. {missing} are missing; add some."
+        "Every example has the same label, so the machine gives it to every string. {missing} are missing; add some, \
+         or learn how the strings are made with `kind=stochastic`."
     )
 }
 

@@ -41,3 +41,10 @@ pub fn table(
 pub fn no_picture(cause: impl std::fmt::Display) -> String {
     format!("<p>There is no picture: {}.</p>", escape_markup(&cause.to_string()))
 }
+
+/// Large figures, each with what it means.
+pub fn tiles(figures: &[(String, String)]) -> String {
+    let tiles: String =
+        figures.iter().map(|(figure, meaning)| format!("<div><b>{figure}</b>{meaning}</div>")).collect();
+    format!("<div class=\"figures\">{tiles}</div>")
+}

@@ -1,12 +1,14 @@
 //! The page about a learned machine: one file, with its style, script and pictures inside it.
 
 mod evidence;
+mod log;
 mod markup;
 mod network;
 mod strings;
 
 use automata::{Kind, MachineFormat, Sample, escape_markup};
 
+pub use self::log::log_report;
 use self::markup::{no_picture, section};
 use crate::Learned;
 use crate::words::percent;
@@ -39,15 +41,20 @@ pub fn report(learned: &Learned, sample: &Sample, sample_name: &str) -> String {
     // No name can close the script element if it has no `<`. JSON leaves some control characters as they are.
     let escaped = |c: char| if c == '<' || c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     let machine: String = serde_json::json!(learned.machine).to_string().chars().map(escaped).collect();
+    let data = format!("<script type=\"application/json\" id=\"machine\">{machine}</script>\n");
+    page(&title, &sections.concat(), &format!("{data}<script>\n{}</script>\n", include_str!("script.js")))
+}
+
+/// All three parts are HTML.
+fn page(title: &str, body: &str, scripts: &str) -> String {
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<main>\n{}</main>\n\
-         <script type=\"application/json\" id=\"machine\">{machine}</script>\n<script>\n{}</script>\n</body>\n</html>\n",
+         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<main>\n{body}</main>\n\
+         {scripts}<script>\n{}</script>\n</body>\n</html>\n",
         include_str!("style.css"),
-        sections.concat(),
-        include_str!("script.js"),
+        include_str!("tables.js"),
     )
 }
 
@@ -67,9 +74,7 @@ fn figures(learned: &Learned) -> String {
         estimate.unwrap_or_else(|| ("–".to_owned(), format!("no estimate for new {things}"))),
         (learned.suspects().len().to_string(), "suspect lines".to_owned()),
     ];
-    let tiles: String =
-        figures.iter().map(|(figure, meaning)| format!("<div><b>{figure}</b>{meaning}</div>")).collect();
-    format!("<div class=\"figures\">{tiles}</div>")
+    markup::tiles(&figures)
 }
 
 fn explorer(learned: &Learned) -> String {

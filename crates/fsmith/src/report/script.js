@@ -116,22 +116,11 @@ function zoom(factor, least = 0.05) {
   picture.scrollTo(middle[0] * growth - picture.clientWidth / 2, middle[1] * growth - picture.clientHeight / 2);
 }
 
-function sortBy(heading) {
-  const sign = heading.ariaSort === "ascending" ? -1 : 1;
-  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
-  heading.ariaSort = sign > 0 ? "ascending" : "descending";
-  const body = heading.closest("table").tBodies[0];
-  const order = new Intl.Collator("en", { numeric: true });
-  const key = (row) => row.cells[heading.cellIndex].textContent;
-  body.append(...[...body.rows].sort((first, second) => sign * order.compare(key(first), key(second))));
-}
-
 document.addEventListener("click", ({ target }) => {
   const shape = target.closest("#picture .state");
   if (shape) select(Number(shape.dataset.state));
   const pressed = target.closest("button");
   if (pressed?.dataset.zoom) zoom(pressed.dataset.zoom);
-  if (pressed?.matches("th button")) sortBy(pressed.parentElement);
   if (pressed?.matches(".state")) select(Number(pressed.value));
   if (pressed?.matches(".string")) {
     box.value = pressed.value;

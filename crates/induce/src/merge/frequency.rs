@@ -28,7 +28,8 @@ impl Dirichlet {
     /// A prior as strong as `strength` observations, spread by the events' `shares`, which must be above zero.
     pub fn new(shares: &[f64], strength: f64) -> Self {
         let tabled = |weight: f64| {
-            let sums = (0..TABLED_COUNTS).scan(0.0, |sum, count| Some(std::mem::replace(sum, *sum + (weight + count as f64).ln())));
+            let sums = (0..TABLED_COUNTS)
+                .scan(0.0, |sum, count| Some(std::mem::replace(sum, *sum + (weight + count as f64).ln())));
             (weight, sums.collect())
         };
         Self { terms: shares.iter().map(|share| strength * share).chain([strength]).map(tabled).collect() }

@@ -34,7 +34,11 @@ pub fn write(graph: Graph) -> String {
             let _ = writeln!(text, "  linkStyle {link} stroke-width:{}px", graph.stroke(bundle.from, &bundle.inputs));
         }
     }
-    text.extend(graph.caption().map(|caption| format!("  note[\"{}\"]\n  style note fill:none,stroke:none\n", escaped(caption))));
+    text.extend(
+        graph
+            .caption()
+            .map(|caption| format!("  note[\"{}\"]\n  style note fill:none,stroke:none\n", escaped(caption))),
+    );
     text
 }
 

@@ -39,11 +39,16 @@ pub fn write(graph: Graph) -> String {
     }
     for (from, input, to) in transitions.arcs() {
         let name = inputs.name(input);
-        let label = match (graph.arc_chance(from, input), machine.arc_output(from, input).filter(|_| kind == Kind::Mealy)) {
-            (Some(chance), _) => format!("{}, penwidth={}", whole(&format!("{name}:{}", short(chance))), graph.stroke(from, &[input])),
-            (_, Some(output)) => pair(name, outputs.name(output)),
-            _ => whole(name),
-        };
+        let label =
+            match (graph.arc_chance(from, input), machine.arc_output(from, input).filter(|_| kind == Kind::Mealy)) {
+                (Some(chance), _) => format!(
+                    "{}, penwidth={}",
+                    whole(&format!("{name}:{}", short(chance))),
+                    graph.stroke(from, &[input])
+                ),
+                (_, Some(output)) => pair(name, outputs.name(output)),
+                _ => whole(name),
+            };
         let style = if machine.is_guess(from, input) { ", style=\"dashed\"" } else { "" };
         let _ = writeln!(text, "s{} -> s{} [{label}{style}];", from.index(), to.index());
     }

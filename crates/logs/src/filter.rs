@@ -1,0 +1,256 @@
+//! Following a trace through the machine, and giving each step a probability.
+//!
+//! The filter holds a belief over states, which is mostly one state. A thin arc may lead to the wrong place, and an
+//! event with no arc may be a stray or a jump. In both cases some belief goes to where that event usually leads, so a
+//! trace that leaves the machine finds its way back. Each step's chances sum to 1 at most, whatever the belief.
+
+use std::cmp::Reverse;
+
+use base::Symbol;
+
+use crate::contexts::{Backoff, Context};
+use crate::counts::{Counts, NOWHERE};
+use crate::partition::Partition;
+use crate::rules;
+use crate::smoothing::Smoothing;
+
+/// The share of the belief that stays where it was after an event with no arc.
+pub const STAY: f64 = 0.25;
+/// A state that holds less of the belief than this is dropped.
+pub const FAINT: f64 = 1e-4;
+/// The most states among which lost belief is shared.
+pub const MOST_RETURNS: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+struct Arc {
+    target: u32,
+    chance: f32,
+    doubt: f32,
+}
+
+/// A model's probabilities. Events are numbered as in the machine, and the number after the end's is any unknown one.
+#[derive(Clone, Debug)]
+pub struct Tables {
+    /// One more than the machine's, for the unknown event.
+    width: usize,
+    arcs: Vec<Arc>,
+    escapes: Vec<f64>,
+    /// For each event, the states to which it mostly leads, with their shares, the largest first.
+    returns: Vec<Vec<(u32, f64)>>,
+    backoff: Backoff,
+    measurable_bits: f64,
+    is_new: Vec<bool>,
+    novelty_bits: f64,
+}
+
+impl Tables {
+    pub fn new(machine: &Counts, classes: &Partition, contexts: &[Context], smoothing: &Smoothing) -> Self {
+        let (pooled, totals) = (classes.pooled(machine), machine.event_totals());
+        let (shares, mut arcs, mut escapes) = (classes.shares(&totals), Vec::new(), Vec::new());
+        for (row, targets) in pooled.counts.chunks(pooled.width).zip(pooled.targets.chunks(pooled.width)) {
+            let seen = row.iter().filter(|&&count| count > 0).map(|&count| f64::from(count));
+            let (kinds, visits) = (seen.clone().count() as f64, seen.sum::<f64>());
+            let escape = smoothing.escape * kinds * visits.powf(-smoothing.escape_decay);
+            let scale = (1.0 - smoothing.blend) / (visits - smoothing.discount * kinds + escape);
+            escapes.push(smoothing.blend + scale * escape);
+            let arc = |(event, share): (usize, &f64)| {
+                let (count, target) = (f64::from(row[classes.class_of(event)]), targets[classes.class_of(event)]);
+                let chance = if count > 0.0 { share * scale * (count - smoothing.discount) } else { 0.0 };
+                let doubt = smoothing.leak + (1.0 - smoothing.leak) / (1.0 + smoothing.trust * count * count);
+                // Rounded down, so that no sum passes 1.
+                Arc { target, chance: (chance as f32).next_down().max(0.0), doubt: doubt as f32 }
+            };
+            arcs.extend(shares.iter().enumerate().map(arc).chain([Arc { target: NOWHERE, chance: 0.0, doubt: 1.0 }]));
+        }
+        let by_class = returns(&pooled);
+        let of_event =
+            |event: usize| by_class[if event < machine.width { classes.class_of(event) } else { pooled.width }].clone();
+        let (returns, backoff) =
+            ((0..=machine.width).map(of_event).collect(), Backoff::new(&totals, contexts, smoothing));
+        let (measurable_bits, is_new) =
+            ((totals.iter().sum::<u64>() as f64).log2(), totals.iter().chain([&0]).map(|&total| total == 0).collect());
+        let lone_events = totals.iter().filter(|&&total| total == 1).count() as u64;
+        let novelty_bits = rules::bits_for(1 + totals[machine.end()] / (1 + lone_events));
+        Self { width: machine.width + 1, arcs, escapes, returns, backoff, measurable_bits, is_new, novelty_bits }
+    }
+
+    pub fn end(&self) -> Symbol {
+        Symbol::new(self.width - 2)
+    }
+
+    pub fn unknown(&self) -> Symbol {
+        Symbol::new(self.width - 1)
+    }
+}
+
+/// An event that has no arc at all leads to the busiest states.
+fn returns(machine: &Counts) -> Vec<Vec<(u32, f64)>> {
+    let shares = |mut weights: Vec<(u32, u64)>| {
+        weights.sort_unstable();
+        let runs = weights.chunk_by(|a, b| a.0 == b.0);
+        let mut totals: Vec<(u32, u64)> = runs.map(|run| (run[0].0, run.iter().map(|arc| arc.1).sum())).collect();
+        totals.sort_by_key(|&(_, total)| Reverse(total));
+        totals.truncate(MOST_RETURNS);
+        let sum = totals.iter().map(|&(_, total)| total).sum::<u64>() as f64;
+        totals.into_iter().map(|(state, total)| (state, total as f64 / sum)).collect::<Vec<_>>()
+    };
+    let mut arrivals = vec![Vec::new(); machine.width + 1];
+    for (event, target, count) in (0..machine.states()).flat_map(|state| machine.arcs_from(state)) {
+        arrivals[event].push((target as u32, u64::from(count)));
+    }
+    let busiest = shares((0..machine.states()).map(|state| (state as u32, machine.visits(state))).collect());
+    arrivals.into_iter().map(|arcs| if arcs.is_empty() { busiest.clone() } else { shares(arcs) }).collect()
+}
+
+/// A trace on its way through a machine.
+pub struct Filter<'a> {
+    tables: &'a Tables,
+    history: Vec<Symbol>,
+    belief: Vec<(u32, f64)>,
+    /// The next belief, by state, and the states that it has.
+    masses: Vec<f64>,
+    reached: Vec<u32>,
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(tables: &'a Tables) -> Self {
+        Self {
+            tables,
+            history: Vec::new(),
+            belief: vec![(0, 1.0)],
+            masses: vec![0.0; tables.escapes.len()],
+            reached: Vec::new(),
+        }
+    }
+
+    pub fn restart(&mut self) {
+        self.history.clear();
+        self.belief.clear();
+        self.belief.push((0, 1.0));
+    }
+
+    /// The events so far.
+    pub fn history(&self) -> &[Symbol] {
+        &self.history
+    }
+
+    /// The chance of each event, and last of the end, coming next.
+    pub fn chances(&self) -> Vec<f64> {
+        let tables = self.tables;
+        let escape: f64 = self.belief.iter().map(|&(state, mass)| mass * tables.escapes[state as usize]).sum();
+        let mut chances: Vec<f64> =
+            tables.backoff.chances(&self.history).iter().map(|chance| chance * escape).collect();
+        for &(state, mass) in &self.belief {
+            let arcs = &tables.arcs[state as usize * tables.width..];
+            chances.iter_mut().zip(arcs).for_each(|(chance, arc)| *chance += mass * f64::from(arc.chance));
+        }
+        chances
+    }
+
+    /// The chance that the trace ends here.
+    #[inline]
+    pub fn end_chance(&self) -> f64 {
+        let (tables, end) = (self.tables, self.tables.end().index());
+        let backed_off = tables.backoff.chance(&self.history, end);
+        let chance = |state: usize| {
+            f64::from(tables.arcs[state * tables.width + end].chance) + tables.escapes[state] * backed_off
+        };
+        self.belief.iter().map(|&(state, mass)| mass * chance(state as usize)).sum()
+    }
+
+    /// Moves on by `event`, and gives the chance that it had.
+    #[inline]
+    pub fn step(&mut self, event: Symbol) -> f64 {
+        let Self { tables, history, belief, masses, reached } = self;
+        let backed_off = tables.backoff.chance(history, event.index());
+        let mut add = |state: u32, mass: f64| {
+            if masses[state as usize] == 0.0 {
+                reached.push(state);
+            }
+            masses[state as usize] += mass;
+        };
+        let (mut chance, mut lost) = (0.0, 0.0);
+        for (state, mass) in belief.drain(..) {
+            let arc = tables.arcs[state as usize * tables.width + event.index()];
+            let mass = mass * (f64::from(arc.chance) + tables.escapes[state as usize] * backed_off);
+            let (target, doubt) =
+                if arc.target == NOWHERE { (state, 1.0 - STAY) } else { (arc.target, f64::from(arc.doubt)) };
+            add(target, mass * (1.0 - doubt));
+            (chance, lost) = (chance + mass, lost + mass * doubt);
+        }
+        let faint = FAINT * chance;
+        for &(state, share) in tables.returns[event.index()].iter().take_while(|&&(_, share)| share * lost >= faint) {
+            add(state, share * lost);
+        }
+        let moved = reached.drain(..).map(|state| (state, std::mem::take(&mut masses[state as usize])));
+        belief.extend(moved.filter(|&(_, mass)| mass >= faint));
+        let scale = belief.iter().map(|&(_, mass)| mass).sum::<f64>().recip();
+        belief.iter_mut().for_each(|(_, mass)| *mass *= scale);
+        history.push(event);
+        chance
+    }
+
+    /// How strange the steps of the trace that was last followed are, which fared as `passage` says.
+    ///
+    /// It is the bits of the worst step, raised a little by any that come near it, so a long trace of usual steps stays
+    /// low. An event that the log never had counts as a broken rule does.
+    pub fn surprise(&self, passage: &Passage) -> f64 {
+        let (tables, bits) = (self.tables, passage.inverse_sum.log2());
+        // A log of n steps cannot tell how far below 1/n a chance lies, so such bits count for little.
+        let tempered = bits.min(tables.measurable_bits) + (1.0 + (bits - tables.measurable_bits).max(0.0)).log2();
+        tempered + if self.history.iter().any(|event| tables.is_new[event.index()]) { tables.novelty_bits } else { 0.0 }
+    }
+
+    /// Follows a whole trace, from the start.
+    #[inline]
+    pub fn follow(&mut self, events: impl Iterator<Item = Symbol>) -> Passage {
+        self.restart();
+        let mut passage = Passage::default();
+        for event in events {
+            let chance = self.step(event);
+            passage.add(self.history.len(), chance);
+        }
+        passage.add(self.history.len() + 1, self.end_chance());
+        passage
+    }
+}
+
+/// How a trace fared.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage {
+    /// The probability is `product` × 2^−`bits`, which spares most steps a logarithm.
+    bits: f64,
+    product: f64,
+    inverse_sum: f64,
+    least_chance: f64,
+    /// The least likely step, counted from 1. The end is the last.
+    pub worst_step: usize,
+}
+
+impl Default for Passage {
+    fn default() -> Self {
+        Self { bits: 0.0, product: 1.0, inverse_sum: 0.0, least_chance: f64::INFINITY, worst_step: 1 }
+    }
+}
+
+impl Passage {
+    #[inline]
+    fn add(&mut self, step: usize, chance: f64) {
+        self.product *= chance;
+        if self.product < 1e-50 {
+            self.bits -= std::mem::replace(&mut self.product, 1.0).log2();
+        }
+        self.inverse_sum += chance.recip();
+        if chance < self.least_chance {
+            (self.least_chance, self.worst_step) = (chance, step);
+        }
+    }
+
+    pub fn bits(&self) -> f64 {
+        (self.bits - self.product.log2()).max(0.0)
+    }
+
+    pub fn least_chance(&self) -> f64 {
+        self.least_chance
+    }
+}

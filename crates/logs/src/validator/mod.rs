@@ -1,0 +1,58 @@
+//! From a stochastic machine to a DFA that rejects what no example supports.
+
+mod labelled;
+mod mend;
+
+use automata::{ACCEPT, Machine, MachineError, REJECT, Signature, StateId, Transitions};
+use base::{SettingError, Split};
+
+pub use self::labelled::Validator;
+use crate::Model;
+use crate::counts::Counts;
+use crate::partition::Partition;
+
+/// A member of a class is left out of an arc if it never took it, and should have this many times.
+const MISSED_USES: f64 = 9.0;
+
+/// For each arc of `machine`, whether it is supported: its class is `kept` there, and it is not missed.
+fn support(machine: &Counts, classes: &Partition, kept: impl Fn(&Counts, usize) -> bool) -> Vec<bool> {
+    let (pooled, totals) = (classes.pooled(machine), machine.event_totals());
+    let shares = classes.shares(&totals);
+    let is_supported = |(arc, &count): (usize, &u32)| {
+        let event = arc % machine.width;
+        let shared = arc / machine.width * pooled.width + classes.class_of(event);
+        let is_missed =
+            count == 0 && (totals[event] == 0 || f64::from(pooled.counts[shared]) * shares[event] > MISSED_USES);
+        pooled.counts[shared] > 0 && kept(&pooled, shared) && !is_missed
+    };
+    machine.counts.iter().enumerate().map(is_supported).collect()
+}
+
+/// The supported arcs and ends as a DFA. All else leads to one more state, which rejects.
+fn dfa(machine: &Counts, classes: &Partition, support: &[bool], signature: Signature) -> Result<Machine, MachineError> {
+    let (targets, sink) = (classes.expanded(&classes.pooled(machine)).targets, machine.states());
+    let supported =
+        |state: usize, event: usize| Some(state * machine.width + event).filter(|&arc| state < sink && support[arc]);
+    let transitions = Transitions::from_fn(sink + 1, machine.end(), |from, on| {
+        Some(StateId::new(supported(from.index(), on.index()).map_or(sink, |arc| targets[arc] as usize)))
+    });
+    let outputs = (0..=sink).map(|state| supported(state, machine.end()).map_or(REJECT, |_| ACCEPT)).collect();
+    Machine::new(signature, transitions, outputs)
+}
+
+impl Model {
+    /// The DFA of the traces in which no step costs more than `threshold` bits, by the counts on the arcs.
+    ///
+    /// A step is a class of events, so `[a-z]` costs no more than one letter would. The DFA is not minimised.
+    pub fn validator(&self, threshold: f64) -> Result<Machine, SettingError> {
+        SettingError::require(threshold >= 0.0, "threshold", threshold, "a number of bits, such as 10")?;
+        let (machine, classes) = (&self.parts.machine, &self.parts.classes);
+        let is_likely = |pooled: &Counts, arc: usize| {
+            (pooled.visits(arc / pooled.width) as f64 / f64::from(pooled.counts[arc])).log2() <= threshold
+        };
+        let signature =
+            Signature::dfa(self.events().clone()).written_as(self.parts.recipe.symbols.unwrap_or(Split::Words));
+        let dfa = dfa(machine, classes, &support(machine, classes, is_likely), signature);
+        Ok(dfa.expect("a model's arcs lead to its states, and its size is within the limits"))
+    }
+}
