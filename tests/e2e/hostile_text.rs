@@ -54,7 +54,7 @@ fn they_are_escaped_in_pictures() {
 #[test]
 fn they_cannot_break_out_of_the_report() {
     let page = learned().read("r.html");
-    assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (2, 2));
+    assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (3, 3));
     assert!(!page.contains("<b>&amp;") && !page.contains("src=") && !page.contains("href="));
     let data = page.split("id=\"machine\">").nth(1).unwrap().split("</script>").next().unwrap();
     assert!(serde_json::from_str::<Value>(data).unwrap()["inputs"].as_array().unwrap().contains(&"</script>".into()));
