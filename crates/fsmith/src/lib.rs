@@ -23,7 +23,8 @@
 //! | To | Call |
 //! |---|---|
 //! | Learn with a hint, a checkpoint or a progress callback | [`Job`] |
-//! | Use and compare machines | [`jobs::predict`], [`jobs::evaluate`], [`jobs::compare`], [`jobs::convert`] |
+//! | Use and compare machines | [`jobs::predict`], [`jobs::evaluate`], [`jobs::compare`], [`jobs::differences`], [`jobs::convert`] |
+//! | Learn a running system by asking it, or test it | [`jobs::probe`], [`jobs::test`] |
 //! | Get more strings | [`jobs::suggest`], [`jobs::generate`] |
 //! | Learn from a log with no labels, and rank what is strange | [`jobs::log`] |
 //! | Train, build and prove networks | [`jobs::net`] |
@@ -61,4 +62,4 @@ pub use learn::{
     Verdict, learn,
 };
 pub use neural::Backend;
-pub use {automata, base, extract, g2p, induce, logs, morphism, r2bf};
+pub use {automata, base, extract, g2p, induce, logs, morphism, probe, r2bf};

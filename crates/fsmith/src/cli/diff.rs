@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags::{self, MachineFlags};
-use crate::files::{AnyModel, Plan};
+use crate::files::{self, AnyModel, Plan};
 use crate::jobs;
 
 const AFTER_HELP: &str = "\
-Example:
+Examples:
   fsmith diff learned.json reference.dot
+  fsmith diff old.json new.json --all -o changes.svg
 
 Exit status: 0 equivalent, 1 different, 3 undecided, which only a network can be.";
 
@@ -25,6 +26,12 @@ pub struct Args {
     first: PathBuf,
     /// Another of the same kind
     second: PathBuf,
+    /// List each distinct difference of two machines once, with its shortest string
+    #[arg(long)]
+    all: bool,
+    /// Draw the differences of two machines as .svg, .dot or .mmd; may be repeated
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
     /// With a network, give up after this long
     #[arg(long, default_value = "10s", value_parser = flags::duration)]
     time: Duration,
@@ -34,7 +41,7 @@ pub struct Args {
 
 impl Command for Args {
     fn files(&self) -> Plan {
-        Plan::default().reads([&self.first, &self.second])
+        Plan::default().reads([&self.first, &self.second]).writes_machine(&self.output)
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
@@ -44,6 +51,7 @@ impl Command for Args {
         let names = names.each_ref().map(String::as_str);
         let (first, second) = match models {
             (AnyModel::Stochastic(first), second) => {
+                ensure!(!self.all && self.output.is_empty(), "--all and -o do not take stochastic machines; leave them out");
                 let second = second.into_stochastic(names[1])?;
                 let comparison = jobs::log::compare(&first, &second);
                 console.show_as(&comparison, || comparison.describe(names))?;
@@ -51,10 +59,34 @@ impl Command for Args {
             }
             (first, second) => (first.into_labelling(names[0])?, second.into_labelling(names[1])?),
         };
-        let comparison = jobs::compare(&first, &second, &console.budget(Some(self.time)))
-            .map_err(|error| anyhow!("{}: {error}", names.join(" and ")))?;
+        let in_both = |error| anyhow!("{}: {error}", names.join(" and "));
+        let mut drawing = Ok(());
+        if self.all || !self.output.is_empty() {
+            let machines = [first.clone().into_machine(names[0])?, second.clone().into_machine(names[1])?];
+            let found = jobs::differences(&machines[0], &machines[1]).map_err(in_both)?;
+            drawing = self.draw(console, &found);
+            if self.all {
+                console.warn_all(&found.warnings(names));
+                console.show_as(&found, || found.describe(names))?;
+                return drawing.map(|()| Some(found.equivalent).into());
+            }
+        }
+        let comparison = jobs::compare(&first, &second, &console.budget(Some(self.time))).map_err(in_both)?;
         console.warn_all(&comparison.warnings(names));
         console.show_as(&comparison, || comparison.describe(names))?;
-        Ok(comparison.equivalent.into())
+        drawing.map(|()| comparison.equivalent.into())
+    }
+}
+
+impl Args {
+    fn draw(&self, console: &Console, found: &jobs::Differences) -> Result<()> {
+        if self.output.is_empty() {
+            return Ok(());
+        }
+        let (picture, drawn) = found.picture()?;
+        if drawn < found.differences.len() {
+            console.warn(format_args!("only the first {drawn} differences are drawn; --all lists the rest"));
+        }
+        Ok(console.saved(files::save_machine(&picture, &self.output))?)
     }
 }

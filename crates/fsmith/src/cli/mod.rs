@@ -14,12 +14,15 @@ mod learn;
 mod morphism;
 mod net;
 mod predict;
+mod probe;
 mod process;
 mod score;
 mod search;
 mod suggest;
+mod system;
 mod templates;
 mod terminal;
+mod test;
 
 use std::ffi::OsString;
 
@@ -60,6 +63,8 @@ enum Commands {
     Templates(templates::Args),
     Convert(convert::Args),
     Diff(diff::Args),
+    Probe(probe::Args),
+    Test(test::Args),
     Suggest(suggest::Args),
     Generate(generate::Args),
     #[command(subcommand)]
@@ -82,6 +87,8 @@ impl Commands {
             Self::Templates(args) => args,
             Self::Convert(args) => args,
             Self::Diff(args) => args,
+            Self::Probe(args) => args,
+            Self::Test(args) => args,
             Self::Suggest(args) => args,
             Self::Generate(args) => args,
             Self::Experiment(args) => args,

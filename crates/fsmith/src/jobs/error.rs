@@ -37,6 +37,9 @@ pub enum JobError {
     /// A log gave no model.
     #[error(transparent)]
     Log(#[from] logs::LearnError),
+    /// A running system cannot be learned or tested.
+    #[error(transparent)]
+    Probe(#[from] probe::ProbeError),
     /// The inputs do not suit the job, or each other. The message has the cause and the remedy.
     #[error("{0}")]
     Unsuitable(String),

@@ -5,6 +5,7 @@
 
 mod compare;
 mod convert;
+mod differences;
 mod error;
 mod evaluate;
 pub mod g2p;
@@ -14,14 +15,17 @@ pub mod log;
 pub mod morphism;
 pub mod net;
 mod predict;
+mod probing;
 mod suggest;
 
 pub use compare::{Comparison, Difference, compare};
 pub use convert::{Converted, convert};
+pub use differences::{Differences, differences};
 pub use error::JobError;
 pub use evaluate::{Accuracy, LabelRecord, evaluate};
 pub use generate::{GenerateSettings, Generated, Selection, Target, generate};
 pub use predict::{Answer, Prediction, Predictions, predict};
+pub use probing::{Conformance, Probed, probe, read_inputs, test};
 pub use suggest::{Suggestions, suggest};
 
 pub use crate::experiment::{Shard, Tally, experiment};
