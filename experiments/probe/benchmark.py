@@ -46,7 +46,7 @@ def ask_peer(model: Path, learner: str, length: int, seed: int) -> Figures:
 
 
 def peer_costs(model: Path) -> Figures:
-    """Shorter tests cannot reach the deep states of a large model in any time that we have, so they are left out."""
+    """On a large model each run takes minutes, so it gets only the longest tests, which suit deep states."""
     lengths = EXPECTED_LENGTHS if len(Model.read(model).targets) <= 20 else EXPECTED_LENGTHS[-1:]
     return {
         f"{learner} {length}": [ask_peer(model, learner, length, seed)["cost"] for seed in SEEDS]

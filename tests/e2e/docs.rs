@@ -1,13 +1,13 @@
 //! Runs every `console` block of the README and the manual, and compares the output with what the page shows.
 //!
 //! A page's commands share a scratch folder with copies of `examples/` and `configs/`. In shown output, `...` stands for
-//! any text.
+//! any text. After `<!-- needs: COMMAND -->`, the rest of a page is skipped if that command fails.
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::harness::{Folder, binary, repository};
+use crate::harness::{Folder, binary, repository, say_skipped};
 
 /// Each command with the output shown under it.
 fn commands(page: &str) -> Vec<(String, String)> {
@@ -23,6 +23,21 @@ fn commands(page: &str) -> Vec<(String, String)> {
         }
     }
     commands
+}
+
+/// The page up to the first need that this computer does not meet.
+fn runnable(page: &Path) -> String {
+    let text = fs::read_to_string(page).unwrap();
+    let mut needs = text.match_indices("<!-- needs: ").map(|(at, mark)| (at, &text[at + mark.len()..]));
+    let unmet = needs.find(|(_, rest)| {
+        let need = rest.split_once(" -->").unwrap().0;
+        let is_met = Command::new("bash").args(["-c", need]).output().unwrap().status.success();
+        if !is_met {
+            say_skipped(&format!("the rest of {} needs `{need}`", page.display()));
+        }
+        !is_met
+    });
+    text[..unmet.map_or(text.len(), |(at, _)| at)].to_owned()
 }
 
 fn matches(shown: &str, printed: &str) -> bool {
@@ -48,7 +63,7 @@ fn faults(page: &Path) -> Vec<String> {
         let ended_well = matches!(output.status.code(), Some(0 | 1 | 3)) || shown.contains("error:");
         (!as_shown || !ended_well).then(|| format!("{}: $ {command}\n{printed}but it shows\n{shown}", page.display()))
     };
-    commands(&fs::read_to_string(page).unwrap()).into_iter().filter_map(fault).collect()
+    commands(&runnable(page)).into_iter().filter_map(fault).collect()
 }
 
 #[test]

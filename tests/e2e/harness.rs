@@ -17,11 +17,14 @@ pub fn repository(path: &str) -> PathBuf {
 pub fn outside_data(path: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("FSMITH_DATA").filter(|folder| !folder.is_empty());
     if folder.is_none() {
-        // Written directly, since the test runner hides what `eprintln` prints.
-        let notice = format!("skipped: FSMITH_DATA is not set, and a test needs $FSMITH_DATA/{path}\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        say_skipped(&format!("FSMITH_DATA is not set, and a test needs $FSMITH_DATA/{path}"));
     }
     Some(std::path::absolute(folder?).unwrap().join(path))
+}
+
+pub fn say_skipped(reason: &str) {
+    // Written directly, since the test runner hides what `eprintln` prints.
+    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
 }
 
 pub fn binary() -> PathBuf {

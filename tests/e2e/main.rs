@@ -13,5 +13,6 @@ mod machines;
 mod morphism;
 mod net;
 mod nothing_lost;
+mod probe;
 mod real_files;
 mod resuming;

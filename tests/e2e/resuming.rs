@@ -15,7 +15,7 @@ fn started(folder: &Folder, arguments: &str, words: &str) -> Child {
     child
 }
 
-fn interrupted(child: Child) -> Run {
+pub fn interrupted(child: Child) -> Run {
     assert!(Command::new("bash").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
     Run::from(child.wait_with_output().unwrap())
 }

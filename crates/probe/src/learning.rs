@@ -21,6 +21,8 @@ const TESTS_FROM_AN_ADVISER: usize = 4;
 /// no more than the second figure.
 const SUITE_FOR_PATIENCE: u64 = 4;
 const MOST_UNASKED_SUITE: u64 = 500_000;
+/// New states after each of this many repeats are a sign that the system is not finite.
+const PUMPED_TIMES: usize = 10;
 
 /// What [`Probe::learn`] gives.
 #[derive(Clone, Debug, Serialize)]
@@ -35,7 +37,8 @@ pub struct Learned {
     pub is_settled: bool,
     /// What had been spent when it last changed. The rest of the cost is testing that found nothing.
     pub cost_at_last_change: u64,
-    /// If the system seems [not finite](Ending::NotFinite), the string that leads to the deepest state found.
+    /// The string that leads to the deepest state found, if the system seems [not finite](Ending::NotFinite), or if the
+    /// run ended early and that string is a sign of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deepest_string: Option<String>,
     /// The cost, and what the testing is worth.
@@ -63,11 +66,11 @@ impl Probe<'_> {
             (course, outcome)
         })?;
         check_answered(&oracle)?;
-        let (table, is_settled) = course.best(&oracle, halt.is_none());
+        let (table, is_settled) = course.best(&oracle, halt.as_ref().map_or(Ending::Finished, Halt::ending));
         let machine = finished(&oracle, &table)?;
-        let is_endless = matches!(halt, Some(Halt::Ended(Ending::NotFinite)));
-        let deepest_string =
-            is_endless.then(|| signature.spell(&oracle.tree.word(course.learner.deepest(&oracle.tree))));
+        let deepest = oracle.tree.word(course.learner.deepest(&oracle.tree));
+        let is_endless = halt.as_ref().is_some_and(|halt| halt.ending() == Ending::NotFinite || is_pumped(&deepest));
+        let deepest_string = is_endless.then(|| signature.spell(&deepest));
         let cost_at_last_change = if is_settled { course.changed_at } else { oracle.spent() };
         let mut run = Run::of(oracle, halt, course.checked.filter(|_| is_settled));
         run.warnings.extend(course.warnings);
@@ -197,8 +200,13 @@ impl<'a> Course<'a> {
     }
 
     /// The best table that needs no further question, and whether it is a hypothesis that no answer has refuted.
-    fn best(&mut self, oracle: &Oracle, has_finished: bool) -> (Table, bool) {
-        let stands = |table: &Table| has_finished || !is_refuted(oracle, table);
+    fn best(&mut self, oracle: &Oracle, ending: Ending) -> (Table, bool) {
+        let stands = |table: &Table| match ending {
+            Ending::Finished => true,
+            // Its states may be no more than runs of luck.
+            Ending::NotDeterministic => false,
+            _ => !is_refuted(oracle, table),
+        };
         if let Some(table) = self.hypothesis.take_if(|table| stands(table)) {
             return (table, true);
         }
@@ -213,6 +221,11 @@ impl<'a> Course<'a> {
         let tables = [guess.clone()].into_iter().chain(self.hypothesis.take()).collect();
         (passive::best_of(oracle, tables, self.settings.seed, oracle.clock()).unwrap_or(guess), false)
     }
+}
+
+/// Whether a few inputs come many times in a row, as on the way to the states of a counter or a stack.
+fn is_pumped(word: &[Symbol]) -> bool {
+    (1..=3).any(|period| word.windows(period * PUMPED_TIMES).any(|part| part[period..] == part[..part.len() - period]))
 }
 
 /// Whether some answer that is not in doubt differs from the table's.

@@ -51,7 +51,10 @@ pub struct Args {
 
 impl Command for Args {
     fn files(&self) -> Plan {
-        self.system.files().reads([&self.inputs, &self.traces, &self.hint].into_iter().flatten()).writes_machine(&self.output)
+        self.system
+            .files()
+            .reads([&self.inputs, &self.traces, &self.hint].into_iter().flatten())
+            .writes_machine(&self.output)
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
@@ -59,7 +62,8 @@ impl Command for Args {
         settings.max_states = self.max_states;
         let stand_in = self.system.stand_in(console, self.kind)?;
         let kind = self.kind.or(stand_in.as_ref().map(Machine::kind));
-        let hint = self.hint.as_ref().map(|path| console.likely_machine(path, kind.unwrap_or(Kind::Mealy))).transpose()?;
+        let hint =
+            self.hint.as_ref().map(|path| console.likely_machine(path, kind.unwrap_or(Kind::Mealy))).transpose()?;
         let mut options = SampleOptions::default();
         (options.kind, options.symbols) = (kind.or(hint.as_ref().map(Machine::kind)), self.symbols);
         let traces = self.traces.as_ref().map(|path| console.sample(path, &options)).transpose()?;
@@ -91,7 +95,9 @@ impl Args {
         let inputs = match (&self.inputs, own, earlier) {
             (Some(path), ..) => console.warned(jobs::read_inputs(&console.read(path)?)?),
             (_, Some(own), _) => own.inputs().clone(),
-            (.., []) => bail!("there is nothing to send; list the inputs in a file, one on each line, and add --inputs"),
+            (.., []) => {
+                bail!("there is nothing to send; list the inputs in a file, one on each line, and add --inputs")
+            }
             _ => earlier.iter().try_fold(Alphabet::default(), |all, more| all.union(more.inputs()))?,
         };
         if let Some(input) = own.and_then(|own| inputs.names().iter().find(|name| own.inputs().get(name).is_none())) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use automata::{Kind, Machine, Sample, SampleFormat};
+use base::Budget;
 use clap::{ArgGroup, value_parser};
 use probe::{LineSettings, LineSystem, Probe, Progress, Run, Settings, Simulated, System};
 
@@ -101,13 +102,15 @@ impl SystemFlags {
         settings: &Settings,
         call: impl FnOnce(Probe) -> Result<T, JobError>,
     ) -> Result<T> {
-        let mut systems = (0..self.workers).map(|_| self.instance(given.stand_in)).collect::<Result<Vec<_>>>()?;
+        let clock = console.budget(self.time);
+        let mut systems =
+            (0..self.workers).map(|_| self.instance(given.stand_in, &clock)).collect::<Result<Vec<_>>>()?;
         let (bar, name) = (console.progress(self.budget), self.name());
         let show = |progress: Progress| {
             bar.set_position(progress.cost);
             bar.set_message(format!("{}, {} inputs and resets", counted(progress.states, "state"), progress.cost));
         };
-        let run = Probe::new(&mut systems, settings).clock(console.budget(self.time));
+        let run = Probe::new(&mut systems, settings).clock(clock);
         let run = if bar.is_hidden() { run } else { run.on_progress(&show) };
         let run = given.traces.into_iter().fold(given.hint.into_iter().fold(run, Probe::hint), Probe::traces);
         Ok(call(self.checkpoint.iter().fold(run, |run, folder| run.checkpoint(folder, &name)))?)
@@ -115,21 +118,24 @@ impl SystemFlags {
 
     /// Writes the answers if that was asked for, and then fails if the run did.
     pub fn finish(&self, console: &Console, run: &Run) -> Result<()> {
-        let saved = self.save_traces.as_ref().map_or(Ok(()), |path| {
-            save_sample(&run.answers.to_sample()?, &console.sparing(path, run.error.is_some()))
-        });
+        let saved = self
+            .save_traces
+            .as_ref()
+            .map_or(Ok(()), |path| save_sample(&run.answers.to_sample()?, &console.sparing(path, run.error.is_some())));
         run.error.clone().map_or(saved, |error| Err(error.into()))
     }
 
-    fn instance<'a>(&self, stand_in: Option<&'a Machine>) -> Result<Box<dyn System + 'a>> {
+    fn instance<'a>(&self, stand_in: Option<&'a Machine>, clock: &Budget) -> Result<Box<dyn System + 'a>> {
         let mut lines = LineSettings::default();
         lines.reset.clone_from(&self.reset);
         lines.timeout = self.timeout.unwrap_or(lines.timeout);
         lines.greeting = self.greeting.unwrap_or(lines.greeting);
         Ok(match (stand_in, &self.connect) {
             (Some(machine), _) => Box::new(Simulated::new(machine)),
-            (_, Some(address)) => Box::new(LineSystem::connect(address, &lines)?),
-            _ => Box::new(LineSystem::command(self.command.as_deref().unwrap_or_default(), &lines)?),
+            (_, Some(address)) => Box::new(LineSystem::connect(address, &lines)?.until(clock.clone())),
+            _ => {
+                Box::new(LineSystem::command(self.command.as_deref().unwrap_or_default(), &lines)?.until(clock.clone()))
+            }
         })
     }
 

@@ -10,7 +10,7 @@ use crate::checkpoint::{Checkpoint, Entry};
 use crate::error::Halt;
 use crate::graph::Word;
 use crate::systems::{is_end, is_no_answer};
-use crate::{Ending, System, SystemError};
+use crate::{Ending, SILENCE, System, SystemError};
 
 /// What all channels share.
 pub struct Account {
@@ -157,15 +157,19 @@ impl<'s> Channel<'s> {
 
     fn reset_system(&mut self, account: &Account) -> Result<(), Halt> {
         account.pay()?;
-        self.system.reset()?;
         self.resets += 1;
-        Ok(())
+        self.system.reset().or_else(|error| account.check_clock().and(Err(error.into())))
     }
 
     fn send(&mut self, account: &Account, line: &str) -> Result<String, Halt> {
         account.pay()?;
         self.inputs_sent += 1;
-        Ok(self.system.step(line)?)
+        let output = self.system.step(line)?;
+        // The clock may have cut the wait short.
+        if output == SILENCE {
+            account.check_clock()?;
+        }
+        Ok(output)
     }
 }
 

@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use base::Budget;
+
 use super::program::Program;
 use super::service::Service;
 use super::{SILENCE, is_no_answer};
@@ -17,6 +19,8 @@ const FIRST_START_ALLOWANCE: Duration = Duration::from_secs(2);
 const LINE_BYTES: u64 = 1 << 16;
 /// A system that writes without end is made to wait.
 const LINES_HELD: usize = 256;
+/// How often a wait looks at the clock.
+const WAIT_SLICE: Duration = Duration::from_millis(50);
 /// A system that begins with this many silences gets a warning.
 const SILENCES_BEFORE_WARNING: u64 = 5;
 
@@ -65,6 +69,7 @@ struct Link {
 pub struct LineSystem {
     origin: Origin,
     settings: LineSettings,
+    clock: Budget,
     link: Option<Link>,
     /// How the last link ended.
     ending: String,
@@ -87,11 +92,17 @@ impl LineSystem {
         Self::new(Origin::Service(Service::new(address)?), settings)
     }
 
+    /// Stops waiting for an answer once `clock` is spent. It must be the [run's clock](crate::Probe::clock).
+    pub fn until(self, clock: Budget) -> Self {
+        Self { clock, ..self }
+    }
+
     fn new(origin: Origin, settings: &LineSettings) -> Result<Self, SystemError> {
         settings.reset.as_deref().map(check_line).transpose()?;
         Ok(Self {
             origin,
             settings: settings.clone(),
+            clock: Budget::unlimited(),
             link: None,
             ending: super::CLOSED.to_owned(),
             usual_reset_answer: None,
@@ -133,16 +144,32 @@ impl LineSystem {
         }
     }
 
-    fn send(&mut self, line: &str) {
-        let Some(link) = &mut self.link else { return };
-        self.stray_lines += link.lines.try_iter().take(LINES_HELD).count() as u64;
+    fn send(&mut self, line: &str) -> Result<(), SystemError> {
+        let Some(link) = &mut self.link else { return Ok(()) };
+        let stray = link.lines.try_iter().take(LINES_HELD).count();
+        // Such a system may not be reading at all, and a write to it would block for good.
+        if stray == LINES_HELD {
+            let cause = format!("{} wrote {LINES_HELD} lines unasked", self.name());
+            return Err(SystemError::new(
+                cause,
+                "make it write one line for each input, and all else to standard error",
+            ));
+        }
+        self.stray_lines += stray as u64;
         // A system that is gone shows that by the end of its output.
         let _ = link.life.write_all(format!("{line}\n").as_bytes());
+        Ok(())
     }
 
     fn receive(&mut self, limit: Duration) -> String {
         let Some(link) = &mut self.link else { return self.ending.clone() };
-        let received = link.lines.recv_timeout(limit);
+        let since = Instant::now();
+        let received = loop {
+            match link.lines.recv_timeout(limit.saturating_sub(since.elapsed()).min(WAIT_SLICE)) {
+                Err(RecvTimeoutError::Timeout) if since.elapsed() < limit && !self.clock.is_spent() => {}
+                received => break received,
+            }
+        };
         link.is_starting = false;
         match received {
             Ok((line, is_cut)) => {
@@ -162,11 +189,11 @@ impl LineSystem {
     }
 
     /// Whether the running system took the reset.
-    fn reset_by(&mut self, line: &str) -> bool {
-        let Some(link) = &mut self.link else { return false };
+    fn reset_by(&mut self, line: &str) -> Result<bool, SystemError> {
+        let Some(link) = &mut self.link else { return Ok(false) };
         let may_be_late = std::mem::take(&mut link.owes_answer);
         let limit = if may_be_late { FIRST_START_ALLOWANCE } else { START_LIMIT }.max(self.settings.timeout);
-        self.send(line);
+        self.send(line)?;
         let mut answer = self.receive(limit);
         let has_answered = !is_no_answer(&answer);
         // What came may be the late answer to an input, with that to the reset behind it.
@@ -177,18 +204,18 @@ impl LineSystem {
             answer = self.receive(self.settings.timeout);
             self.stray_lines += u64::from(!is_no_answer(&answer));
         }
-        has_answered && self.link.is_some()
+        Ok(has_answered && self.link.is_some())
     }
 }
 
 impl System for LineSystem {
     fn reset(&mut self) -> Result<(), SystemError> {
         let Some(line) = self.settings.reset.clone() else { return self.start() };
-        if self.reset_by(&line) {
+        if self.reset_by(&line)? {
             return Ok(());
         }
         self.start()?;
-        self.send(&line);
+        self.send(&line)?;
         let answer = self.receive(START_LIMIT.max(self.settings.timeout));
         if is_no_answer(&answer) {
             let cause = format!("{} gave {answer} in place of an answer to the reset {line:?}", self.name());
@@ -204,7 +231,7 @@ impl System for LineSystem {
         let is_starting = self.link.as_ref().is_some_and(|link| link.is_starting);
         let allowance = self.slowest_start.map_or(FIRST_START_ALLOWANCE, |slowest| slowest * 2);
         let sent = Instant::now();
-        self.send(input);
+        self.send(input)?;
         let output =
             self.receive(self.settings.timeout.saturating_add(if is_starting { allowance } else { Duration::ZERO }));
         if is_starting && output != SILENCE {

@@ -38,7 +38,8 @@ fn a_reliable_system_is_not_asked_what_is_known() {
             _ => system.sessions.concat(),
         };
         let mut known = BTreeSet::new();
-        let is_known = |question: &&String| !(0..=question.len()).fold(false, |_, end| known.insert(&question[..end]));
+        let is_known =
+            |question: &&String| !(0..=question.len()).fold(false, |_, end| known.insert(question[..end].to_owned()));
         // Only a difference that takes many inputs to show is asked for twice, and a small machine has few.
         assert!(questions.iter().filter(is_known).count() <= 1, "seed {seed}");
     }
@@ -133,6 +134,9 @@ fn a_stack_and_a_counter_are_not_finite() {
     let learned = learn(&mut stack, &mealy(&["push", "pop"]), &Settings { max_states: Some(8), ..settings.clone() });
     assert_eq!((learned.run.ending, learned.run.extra_states_checked), (Ending::NotFinite, None));
     assert!(learned.deepest_string.is_some_and(|string| string.matches("push").count() >= 7));
+    let cut_short =
+        learn(&mut stack, &mealy(&["push", "pop"]), &Settings { budget: Some(20_000), ..Settings::default() });
+    assert!(cut_short.run.ending == Ending::Budget && cut_short.deepest_string.is_some());
 
     let mut counter = Counting(0, |count: &mut u64, _: &str| std::mem::replace(count, *count + 1).to_string());
     assert_eq!(learn(&mut counter, &mealy(&["next"]), &settings).run.ending, Ending::NotFinite);

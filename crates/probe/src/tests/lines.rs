@@ -69,4 +69,10 @@ fn a_program_that_cannot_be_asked_is_an_error() {
     };
     assert!(error("./no-such-program").contains("cannot start"));
     assert!(error("false").contains("<exit 1> for every input"));
+
+    let mut flood = script("exec yes", &LineSettings::default());
+    flood.reset().unwrap();
+    let stopped =
+        (0..10_000).find_map(|_| flood.step("a").inspect(|_| std::thread::sleep(Duration::from_millis(1))).err());
+    assert!(stopped.unwrap().cause.contains("unasked"));
 }

@@ -26,7 +26,9 @@ fn every_first_difference_is_listed_once_with_a_string_that_is_no_longer() {
         let found = differences(&machines[0], &machines[1]).unwrap();
         let listed: BTreeMap<_, _> = found.words.iter().map(|word| (key(word), word.len())).collect();
         assert!(found.complete && listed.len() == found.words.len() && found.words.iter().all(|word| differ(word)));
-        for word in all_words(2, 0..=9).filter(|word| (0..=word.len()).find(|&n| differ(&word[..n])) == Some(word.len())) {
+        for word in
+            all_words(2, 0..=9).filter(|word| (0..=word.len()).find(|&n| differ(&word[..n])) == Some(word.len()))
+        {
             assert!(listed[&key(&word)] <= word.len(), "{machines:?}");
         }
     }

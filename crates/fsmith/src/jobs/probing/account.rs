@@ -22,9 +22,12 @@ pub fn troubles(run: &Run) -> Vec<String> {
     let mut lines = Vec::new();
     if run.flaky_answers > 0 {
         let (answers, inputs) = (counted(run.flaky_answers as usize, "answer"), run.flaky_inputs.len());
-        lines.push(format!("{answers} lost a vote. The shortest trace for each of {}:", counted(inputs, "flaky input")));
+        lines
+            .push(format!("{answers} lost a vote. The shortest trace for each of {}:", counted(inputs, "flaky input")));
         lines.extend(run.flaky_inputs.iter().take(FLAKY_SHOWN).map(|flaky| format!("  {}", votes(flaky))));
-        lines.extend((inputs > FLAKY_SHOWN).then(|| format!("  and {} more, which `json=true` lists", inputs - FLAKY_SHOWN)));
+        lines.extend(
+            (inputs > FLAKY_SHOWN).then(|| format!("  and {} more, which `json=true` lists", inputs - FLAKY_SHOWN)),
+        );
     }
     let reason = match run.ending {
         Ending::Budget => "The budget is spent.",

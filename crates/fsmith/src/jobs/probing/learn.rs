@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use automata::Signature;
-use probe::{Learned, Probe};
+use probe::{Ending, Learned, Probe};
 use serde::Serialize;
 
 use super::account::{cost, spelled, troubles};
@@ -40,6 +40,9 @@ impl Display for Probed {
         writeln!(f, "{} with {}, from {}.", machine.kind(), counted(*states, "state"), cost(run))?;
         troubles(run).iter().try_for_each(|line| writeln!(f, "{line}"))?;
         if let Some(string) = deepest_string {
+            if run.ending != Ending::NotFinite {
+                writeln!(f, "The system may not be finite: repeating the same inputs keeps leading to new states.")?;
+            }
             writeln!(f, "  The deepest state found is after {}", spelled(string))?;
         }
         match (run.extra_states_checked, run.cost().saturating_sub(*cost_at_last_change)) {
