@@ -5,6 +5,7 @@ Cost is inputs plus resets until the hypothesis is exactly right. Only the parts
 """
 
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -33,9 +34,10 @@ MODELS = {
 }
 SEEDS = range(5)
 EXPECTED_LENGTHS = [3, 6, 10]
+SETTINGS_FOR_LARGE_MODELS = [("kv", 6), ("kv", 10), ("lsharp", 6)]
 NOISE = 0.02
 CHANGED_ARCS = 3
-PEER_CPU_SECONDS = 300
+PEER_CPU_SECONDS = 120
 Figures = dict[str, Any]
 
 
@@ -46,12 +48,12 @@ def ask_peer(model: Path, learner: str, length: int, seed: int) -> Figures:
 
 
 def peer_costs(model: Path) -> Figures:
-    """On a large model each run takes minutes, so it gets only the longest tests, which suit deep states."""
-    lengths = EXPECTED_LENGTHS if len(Model.read(model).targets) <= 20 else EXPECTED_LENGTHS[-1:]
+    """On a large model a run of L# takes minutes, so fewer settings are tried."""
+    is_small = len(Model.read(model).targets) <= 20
+    settings = itertools.product(LEARNERS, EXPECTED_LENGTHS) if is_small else SETTINGS_FOR_LARGE_MODELS
     return {
         f"{learner} {length}": [ask_peer(model, learner, length, seed)["cost"] for seed in SEEDS]
-        for learner in LEARNERS
-        for length in lengths
+        for learner, length in settings
     }
 
 
