@@ -10,6 +10,8 @@ pub type Word = Vec<Symbol>;
 
 /// Stands where a table has no node.
 pub const NONE: Node = Node::MAX;
+/// New states after each of this many repeats are a sign that the system is not finite.
+const PUMPED_TIMES: usize = 10;
 
 /// A deterministic graph with an output on each edge. Edges may be unknown.
 pub trait Graph {
@@ -71,6 +73,11 @@ pub fn separator(graph: &impl Graph, lead: Node, others: impl IntoIterator<Item 
         current += 1;
     }
     None
+}
+
+/// Whether a few inputs come many times in a row, as on the way to the states of a counter or a stack.
+pub fn is_pumped(word: &[Symbol]) -> bool {
+    (1..=3).any(|period| word.windows(period * PUMPED_TIMES).any(|part| part[period..] == part[..part.len() - period]))
 }
 
 /// The inputs that led a breadth-first search to its `last` step. A step is a visit's number and an input.

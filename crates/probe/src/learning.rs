@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::asking::Oracle;
 use crate::error::Halt;
-use crate::graph::{NONE, Node};
+use crate::graph::{NONE, Node, is_pumped};
 use crate::learner::{Bounds, Learner};
 use crate::mend::Mender;
 use crate::systems::is_no_answer;
@@ -21,8 +21,6 @@ const TESTS_FROM_AN_ADVISER: usize = 4;
 /// no more than the second figure.
 const SUITE_FOR_PATIENCE: u64 = 4;
 const MOST_UNASKED_SUITE: u64 = 500_000;
-/// New states after each of this many repeats are a sign that the system is not finite.
-const PUMPED_TIMES: usize = 10;
 
 /// What [`Probe::learn`] gives.
 #[derive(Clone, Debug, Serialize)]
@@ -177,6 +175,9 @@ impl<'a> Course<'a> {
                 return Ok(false);
             }
         }
+        if !tester.climb(oracle)? {
+            return Ok(false);
+        }
         // Where the learner has asked about every arc from the start, a tour has nothing left to show.
         if !self.learner.is_direct() && !tester.tour(oracle, rng)? {
             return Ok(false);
@@ -221,11 +222,6 @@ impl<'a> Course<'a> {
         let tables = [guess.clone()].into_iter().chain(self.hypothesis.take()).collect();
         (passive::best_of(oracle, tables, self.settings.seed, oracle.clock()).unwrap_or(guess), false)
     }
-}
-
-/// Whether a few inputs come many times in a row, as on the way to the states of a counter or a stack.
-fn is_pumped(word: &[Symbol]) -> bool {
-    (1..=3).any(|period| word.windows(period * PUMPED_TIMES).any(|part| part[period..] == part[..part.len() - period]))
 }
 
 /// Whether some answer that is not in doubt differs from the table's.

@@ -83,6 +83,10 @@ impl Oracle<'_> {
             let prefix = errand.prefix.iter().filter(|_| !has_labels);
             for (&input, output) in prefix.chain(errand.steps.iter().map(|step| &step.0)).zip(outputs) {
                 node = self.record(node, input, output)?;
+                // After an odd answer the system may have gone astray.
+                if self.outputs.name(self.tree.output(node)) != output {
+                    break;
+                }
             }
         }
         results.into_iter().try_for_each(|(_, outcome)| outcome)

@@ -25,6 +25,8 @@ use crate::{Ending, Progress, System};
 /// The most answers that a run keeps, and the most cells in the rows of its tree.
 pub const MOST_ANSWERS: usize = 50_000_000;
 const MOST_CELLS: usize = 500_000_000;
+/// After this many fresh starts for one question, odd answers on its way are only counted.
+const MOST_RESTARTS: usize = 3;
 /// Answers between two reports of progress, where they come too fast to show.
 const ANSWERS_BETWEEN_REPORTS: u64 = 16;
 
@@ -143,7 +145,7 @@ impl<'s> Oracle<'s> {
             return Ok(child);
         }
         self.go_to(node)?;
-        self.send(node, input)
+        Ok(self.send(node, input)?.0)
     }
 
     /// The node that `word` leads to from `node`.
@@ -153,41 +155,55 @@ impl<'s> Oracle<'s> {
 
     /// A system that is gone answers everything alike, so that needs no asking.
     fn known_child(&mut self, node: Node, input: Symbol) -> Option<Node> {
-        self.tree.child(node, input).or_else(|| {
-            let output = self.tree.output(node);
-            let is_gone = node != ROOT && !self.tree.has_labels() && is_end(self.outputs.name(output));
-            is_gone.then(|| self.tree.record(node, input, output))
-        })
+        self.tree
+            .child(node, input)
+            .or_else(|| self.is_gone(node).then(|| self.tree.record(node, input, self.tree.output(node))))
     }
 
+    /// Whether the system has ended, or closed its connection, by this node.
+    pub fn is_gone(&self, node: Node) -> bool {
+        node != ROOT && !self.tree.has_labels() && is_end(self.outputs.name(self.tree.output(node)))
+    }
+
+    /// Brings the system to `node`. An odd answer on the way may mean that it has gone astray, so it then starts again.
     fn go_to(&mut self, node: Node) -> Result<(), Halt> {
-        if self.live == Some(node) {
-            return Ok(());
-        }
-        let mut way: Vec<Node> = self.tree.lineage(node).take_while(|&it| Some(it) != self.live).collect();
-        if self.live != Some(way.last().map_or(node, |&first| self.tree.parent(first))) {
-            self.live = None;
-            self.channels[0].reset(&self.account)?;
-            self.live = Some(ROOT);
-        }
-        while let Some(next) = way.pop() {
-            self.send(self.tree.parent(next), self.tree.input(next))?;
+        let mut restarts = 0;
+        while self.live != Some(node) {
+            let mut way: Vec<Node> = self.tree.lineage(node).take_while(|&it| Some(it) != self.live).collect();
+            if self.live != Some(way.last().map_or(node, |&first| self.tree.parent(first))) {
+                self.live = None;
+                self.channels[0].reset(&self.account)?;
+                self.live = Some(ROOT);
+            }
+            while let Some(next) = way.pop() {
+                let (_, output) = self.send(self.tree.parent(next), self.tree.input(next))?;
+                let is_gone = is_end(self.outputs.name(output));
+                if output != self.tree.output(next) && (restarts < MOST_RESTARTS || is_gone) {
+                    (self.live, restarts) = (None, restarts + 1);
+                    self.check_votes()?;
+                    break;
+                }
+            }
         }
         Ok(())
     }
 
-    fn send(&mut self, node: Node, input: Symbol) -> Result<Node, Halt> {
+    /// Gives the child, and the answer that the system gave this time.
+    fn send(&mut self, node: Node, input: Symbol) -> Result<(Node, Symbol), Halt> {
         let output = self.channels[0].step(&self.account, input)?;
         let child = self.record(node, input, &output)?;
         self.live = Some(child);
-        Ok(child)
+        Ok((child, self.outputs.intern(&output)?))
     }
 
     /// Gets one more vote on the output of `node`.
     fn ask_again(&mut self, node: Node) -> Result<(), Halt> {
         if !self.tree.has_labels() {
-            self.live = self.live.filter(|&live| live != node);
-            return self.go_to(node);
+            let parent = self.tree.parent(node);
+            self.go_to(parent)?;
+            let (_, output) = self.send(parent, self.tree.input(node))?;
+            self.live = self.live.filter(|_| output == self.tree.output(node));
+            return Ok(());
         }
         let label = self.channels[0].label(&self.account, &self.tree.word(node))?;
         self.record_at(node, &label)

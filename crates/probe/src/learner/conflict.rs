@@ -34,8 +34,11 @@ impl Learner {
         let routed = conflicts.into_iter().take(count).map(|ends| ends.map(|end| (end, self.route(oracle, end))));
         for mut sides in routed.collect::<Vec<_>>() {
             sides.sort_by_key(|(end, _)| self.fold.support(*end) + oracle.tree.votes(*end));
-            if !oracle.stands(sides[0].0)? || !oracle.stands(sides[1].0)? {
-                return Ok(());
+            for &(end, _) in &sides {
+                // No test goes on past a crash, so nothing else would ask for one again.
+                if !(if oracle.is_gone(end) { oracle.stands_twice(end)? } else { oracle.stands(end)? }) {
+                    return Ok(());
+                }
             }
             let Some((arc, twin)) = self.blame(oracle, &sides)? else { return Ok(()) };
             if !self.basis.rivals[arc].is_proved {

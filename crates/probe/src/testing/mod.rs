@@ -12,7 +12,7 @@ pub use self::walks::Bandit;
 use self::walks::Walks;
 use crate::asking::{Oracle, Question};
 use crate::error::Halt;
-use crate::graph::{Node, Word};
+use crate::graph::{Node, Word, is_pumped};
 use crate::table::Table;
 
 /// Tests that are sent to each worker at once.
@@ -69,6 +69,13 @@ impl<'a> Tester<'a> {
     /// One level of the complete suite.
     pub fn level(&mut self, oracle: &mut Oracle, extra_states: usize) -> Result<bool, Halt> {
         let mut tests = self.suite.level(extra_states);
+        run(self.table, oracle, self.on_failure, |_| tests.next()).map(|failed| failed.is_none())
+    }
+
+    /// If the deepest state looks like the top of a counter, looks for one more above it. Walks seldom get there.
+    pub fn climb(&mut self, oracle: &mut Oracle) -> Result<bool, Halt> {
+        let deepest = self.suite.access.order.last().filter(|&&state| is_pumped(&self.suite.access.path(state)));
+        let mut tests = deepest.into_iter().flat_map(|&state| self.suite.level_from(state, 1));
         run(self.table, oracle, self.on_failure, |_| tests.next()).map(|failed| failed.is_none())
     }
 

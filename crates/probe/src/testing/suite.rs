@@ -67,14 +67,17 @@ impl<'a> Suite<'a> {
 
     /// The tests that `extra_states` adds to the levels below it.
     pub fn level(&self, extra_states: usize) -> impl Iterator<Item = Word> {
+        self.access.order.iter().flat_map(move |&state| self.level_from(state, extra_states))
+    }
+
+    /// Those of them that start from one state.
+    pub fn level_from(&self, state: Node, extra_states: usize) -> impl Iterator<Item = Word> {
         let lengths = if extra_states == 0 { 0..=1 } else { extra_states + 1..=extra_states + 1 };
-        self.access.order.iter().flat_map(move |&state| {
-            let access = self.access.path(state);
-            all_words(self.table.inputs, lengths.clone()).flat_map(move |middle| {
-                let start = [&access[..], &middle].concat();
-                let identifiers = &self.identifiers[self.table.after(state, &middle) as usize];
-                identifiers.iter().map(move |identifier| [&start[..], identifier].concat())
-            })
+        let access = self.access.path(state);
+        all_words(self.table.inputs, lengths).flat_map(move |middle| {
+            let start = [&access[..], &middle].concat();
+            let identifiers = &self.identifiers[self.table.after(state, &middle) as usize];
+            identifiers.iter().map(move |identifier| [&start[..], identifier].concat())
         })
     }
 }

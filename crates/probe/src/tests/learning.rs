@@ -69,6 +69,22 @@ fn wrong_answers_are_outvoted_and_reported() {
 }
 
 #[test]
+fn a_system_that_now_and_then_crashes_or_loses_its_state_is_learned_exactly() {
+    for seed in 0..20 {
+        let (target, mut rng) = (random(Kind::Mealy, 10, 3, seed), seeded(seed, &[]));
+        let mut system = Counting(0, |state: &mut u64, input: &str| {
+            let (from, input) = (StateId::new(*state as usize), target.signature().inputs().get(input).unwrap());
+            let slips = rng.random_bool(0.01);
+            *state = if slips { 0 } else { target.next(from, input).unwrap().index() as u64 };
+            let output = target.signature().outputs().name(target.arc_output(from, input).unwrap());
+            (if slips && seed % 2 == 0 { "<closed>" } else { output }).to_owned()
+        });
+        let learned = learn(&mut system, target.signature(), &Settings::default());
+        assert!(are_equivalent(&learned.machine, &target), "seed {seed}: {learned:?}");
+    }
+}
+
+#[test]
 fn workers_learn_the_same_machine_and_share_the_work() {
     for (seed, kind) in (0..9).zip(KINDS.into_iter().cycle()) {
         let target = random(kind, 10, 3, seed);
@@ -131,11 +147,11 @@ fn a_stack_and_a_counter_are_not_finite() {
         *depth = if input == "push" { *depth + 1 } else { depth.saturating_sub(1) };
         output.to_owned()
     });
-    let learned = learn(&mut stack, &mealy(&["push", "pop"]), &Settings { max_states: Some(8), ..settings.clone() });
+    let learned = learn(&mut stack, &mealy(&["push", "pop"]), &Settings::default());
     assert_eq!((learned.run.ending, learned.run.extra_states_checked), (Ending::NotFinite, None));
-    assert!(learned.deepest_string.is_some_and(|string| string.matches("push").count() >= 7));
+    assert!(learned.deepest_string.is_some_and(|string| string.matches("push").count() >= 99));
     let cut_short =
-        learn(&mut stack, &mealy(&["push", "pop"]), &Settings { budget: Some(20_000), ..Settings::default() });
+        learn(&mut stack, &mealy(&["push", "pop"]), &Settings { budget: Some(5000), ..Settings::default() });
     assert!(cut_short.run.ending == Ending::Budget && cut_short.deepest_string.is_some());
 
     let mut counter = Counting(0, |count: &mut u64, _: &str| std::mem::replace(count, *count + 1).to_string());
