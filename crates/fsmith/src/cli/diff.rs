@@ -51,7 +51,10 @@ impl Command for Args {
         let names = names.each_ref().map(String::as_str);
         let (first, second) = match models {
             (AnyModel::Stochastic(first), second) => {
-                ensure!(!self.all && self.output.is_empty(), "--all and -o do not take stochastic machines; leave them out");
+                ensure!(
+                    !self.all && self.output.is_empty(),
+                    "--all and -o do not take stochastic machines; leave them out"
+                );
                 let second = second.into_stochastic(names[1])?;
                 let comparison = jobs::log::compare(&first, &second);
                 console.show_as(&comparison, || comparison.describe(names))?;
