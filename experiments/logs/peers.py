@@ -12,7 +12,7 @@ from aalpy.learning_algs import run_Alergia
 from sources import END, Trace
 
 START = "^"
-ORDERS = range(1, 11)
+ORDERS = (*range(1, 11), 12, 16, 20, 24)
 Context = tuple[str, ...]
 Counts = dict[Context, Counter[str]]
 

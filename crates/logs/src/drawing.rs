@@ -20,7 +20,12 @@ impl Model {
         match MachineFormat::from_path(path)? {
             MachineFormat::Regex => {
                 let cause = "a regular expression cannot describe a stochastic machine";
-                Err(FileError::new(Fault::Mismatch, path.display(), cause, "write .json, .dot, .att, .svg or .mmd"))
+                Err(FileError::new(
+                    Fault::Mismatch,
+                    path.display(),
+                    cause,
+                    "write another form, or give `threshold=` for a DFA",
+                ))
             }
             form => Ok(form),
         }

@@ -7,6 +7,9 @@ use std::rc::Rc;
 
 /// The characters that a line of a text file cannot hold.
 pub const CODED: [char; 3] = ['\0', '\n', '\r'];
+/// The largest count that POSIX promises, and the most parts in a block that gets one.
+const MOST_COUNTED: usize = 255;
+const LONGEST_BLOCK: usize = 8;
 
 /// A shared expression. The size comes first, so that most comparisons end there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -152,6 +155,26 @@ impl Expression {
         })
     }
 
+    /// Itself as a run of one set of symbols, if it is that.
+    fn as_count(&self) -> Option<Count<'_>> {
+        match self.form() {
+            Form::Symbols(_) if self.is_atom() => Some(Count { body: self, least: 1, most: Some(1) }),
+            Form::Sequence(parts) => {
+                let (first, rest) = parts.split_first()?;
+                rest.iter().try_fold(first.as_count()?, |count, part| count.then(part.as_count()?))
+            }
+            Form::Repeat { body, may_skip, may_repeat } => {
+                let count = body.as_count().filter(|count| count.least <= 1)?;
+                Some(Count {
+                    least: if *may_skip { 0 } else { count.least },
+                    most: count.most.filter(|_| !may_repeat),
+                    ..count
+                })
+            }
+            _ => None,
+        }
+    }
+
     /// Whether a repeat may follow it with no brackets.
     fn is_atom(&self) -> bool {
         match self.form() {
@@ -164,10 +187,13 @@ impl Expression {
 
 impl Display for Expression {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Some(counted) = self.as_count().and_then(|count| count.text()) {
+            return f.write_str(&counted);
+        }
         match self.form() {
             Form::Symbols(names) => f.write_str(&symbols_text(names)),
             Form::Boundary => f.write_str("( |$)"),
-            Form::Sequence(parts) => parts.iter().try_for_each(|part| part.fmt(f)),
+            Form::Sequence(parts) => f.write_str(&sequence_text(parts)),
             Form::Choice(options) => {
                 for (index, option) in options.iter().enumerate() {
                     write!(f, "{}{option}", if index == 0 { '(' } else { '|' })?;
@@ -193,18 +219,83 @@ fn is_one_byte(name: &str) -> bool {
     name.len() == 1
 }
 
-/// Only ASCII letters and digits go in a class, since engines disagree on how to escape the rest there. Only digits
-/// make a range, since grep orders letters by the locale: in `en_US`, `[a-z]` matches `é`.
+/// A set of symbols, some number of times.
+#[derive(Clone, Copy)]
+struct Count<'a> {
+    body: &'a Expression,
+    least: usize,
+    most: Option<usize>,
+}
+
+impl Count<'_> {
+    fn then(self, next: Self) -> Option<Self> {
+        let most = self.most.zip(next.most).map(|(own, more)| own + more);
+        (self.body == next.body).then_some(Self { least: self.least + next.least, most, ..self })
+    }
+
+    /// With braces, unless a plainer way says the same.
+    fn text(self) -> Option<String> {
+        let Form::Symbols(names) = self.body.form() else { return None };
+        let body = symbols_text(names);
+        let bounds = match (self.least, self.most) {
+            (least, most) if most.unwrap_or(least) > MOST_COUNTED => return None,
+            (0 | 1, None | Some(1)) => return None,
+            (least, Some(most)) if least == most => (body.len() * least > body.len() + 3).then(|| least.to_string())?,
+            (least, Some(most)) => format!("{least},{most}"),
+            (least, None) => format!("{least},"),
+        };
+        Some(format!("{body}{{{bounds}}}"))
+    }
+}
+
+/// Parts in a row, with a count for each run of one set of symbols and for each block that comes three times or more.
+fn sequence_text(mut parts: &[Expression]) -> String {
+    let mut text = String::new();
+    while let [first, rest @ ..] = parts {
+        let run = rest.iter().scan(first.as_count(), |count, part| {
+            *count = (*count)?.then(part.as_count()?);
+            *count
+        });
+        let counted = (2..).zip(run).last().and_then(|(length, count)| Some((length, count.text()?)));
+        let repeated = || {
+            let copies = |size: usize| {
+                parts.chunks(size).take(MOST_COUNTED).take_while(|block| *block == &parts[..size]).count()
+            };
+            let is_compound = |size: usize| size > 1 || matches!(first.form(), Form::Choice(_));
+            let size =
+                (1..=(parts.len() / 3).min(LONGEST_BLOCK)).find(|&size| is_compound(size) && copies(size) >= 3)?;
+            let block = sequence_text(&parts[..size]);
+            Some((
+                size * copies(size),
+                format!("{}{{{}}}", if size == 1 { block } else { format!("({block})") }, copies(size)),
+            ))
+        };
+        let (length, written) = counted.or_else(repeated).unwrap_or_else(|| (1, first.to_string()));
+        text.push_str(&written);
+        parts = &parts[length..];
+    }
+    text
+}
+
+/// Only ASCII goes in a class, and none of the marks that engines escape differently there. A hyphen stands last.
 fn symbols_text(names: &[Rc<str>]) -> String {
-    let is_plain = |name: &&Rc<str>| is_one_byte(name) && name.chars().all(char::is_alphanumeric);
-    let (plain, others): (Vec<_>, Vec<_>) = names.iter().partition(is_plain);
-    let plain: Vec<char> = plain.iter().flat_map(|name| name.chars()).collect();
+    let is_plain = |name: &&Rc<str>| {
+        names.len() > 1 && is_one_byte(name) && name.chars().all(|it| it.is_ascii_graphic() && !"[]\\^".contains(it))
+    };
+    let (mut plain, mut others): (Vec<_>, Vec<_>) = names.iter().partition(is_plain);
+    if plain.len() == 1 {
+        (plain, others) = (Vec::new(), names.iter().collect());
+    }
+    let mut plain: Vec<char> = plain.iter().flat_map(|name| name.chars()).collect();
+    plain.sort_by_key(|&character| (character == '-', !character.is_alphanumeric(), character.is_numeric(), character));
     let run_text = |run: &[char]| match run {
-        [first @ '0'..='9', _, _, .., last] => format!("{first}-{last}"),
+        [first, _, _, .., last] => format!("{first}-{last}"),
         _ => run.iter().collect(),
     };
-    let runs: String = plain.chunk_by(|&first, &second| first as u32 + 1 == second as u32).map(run_text).collect();
-    let class = (!plain.is_empty()).then(|| if plain.len() > 1 { format!("[{runs}]") } else { runs });
+    let is_run = |first: &char, second: &char| {
+        *first as u32 + 1 == *second as u32 && first.is_alphanumeric() && second.is_alphanumeric()
+    };
+    let class = (!plain.is_empty()).then(|| format!("[{}]", plain.chunk_by(is_run).map(run_text).collect::<String>()));
     let options: Vec<String> = class.into_iter().chain(others.iter().map(|name| escaped(name))).collect();
     if options.len() > 1 { format!("({})", options.join("|")) } else { options.concat() }
 }

@@ -58,7 +58,9 @@ mod tests {
         for (number, expected) in [(1, "^1*$\n"), (2, "^(10)*$\n")] {
             assert_eq!(to_regex(&tomita::language(number).unwrap()).unwrap(), expected);
         }
-        for pattern in ["^a+b?$", "^[abcde]x$", "^[0-7]$", "^$"] {
+        for pattern in
+            ["^a+b?$", "^[a-e]x$", "^[0-7]$", "^$", "^[A-Z]{2,3}-[0-9]{4}$", "^[a-f0-9]{2,}[._-]$", "^(ab){3}$"]
+        {
             assert_eq!(to_regex(&from_regex(pattern, None).unwrap()).unwrap().trim_end(), pattern);
         }
     }

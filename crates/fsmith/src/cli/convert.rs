@@ -28,6 +28,9 @@ pub struct Args {
     /// First merge the states that behave alike, and drop those that nothing reaches
     #[arg(long, alias = "minimise")]
     minimize: bool,
+    /// From a stochastic machine, make the DFA of the traces in which no step costs more bits than this
+    #[arg(long, value_name = "BITS", allow_negative_numbers = true)]
+    threshold: Option<f64>,
     #[command(flatten)]
     reading: MachineFlags,
 }
@@ -38,11 +41,14 @@ impl Command for Args {
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let machine = match console.any_model(&self.machine, self.reading.kind)? {
-            AnyModel::Labelling(model) => model.into_machine(self.machine.display())?,
-            AnyModel::Stochastic(model) => return self.write_stochastic(console, &model),
+        let converted = match (console.any_model(&self.machine, self.reading.kind)?, self.threshold) {
+            (AnyModel::Stochastic(model), None) => return self.write_stochastic(console, &model),
+            (model, Some(bits)) => jobs::log::validator(&model.into_stochastic(self.machine.display())?, bits)?,
+            (model, None) => {
+                let name = self.machine.display();
+                jobs::convert(model.into_labelling(&name)?.into_machine(&name)?, self.minimize)
+            }
         };
-        let converted = jobs::convert(machine, self.minimize);
         files::check_forms(converted.kind, &self.output)?;
         if self.output.is_empty() {
             console.show_as(&converted, || automata::machine_table(&converted.machine))?;

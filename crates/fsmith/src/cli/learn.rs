@@ -41,6 +41,12 @@ pub struct Args {
     /// Hold no strings out, and so give no estimate of the accuracy on new ones
     #[arg(long)]
     no_estimate: bool,
+    /// Reject what no accepted string supports, in place of guessing
+    #[arg(long)]
+    cautious: bool,
+    /// From a stochastic machine, write the DFA of the traces in which no step costs more bits than this
+    #[arg(long, value_name = "BITS", allow_negative_numbers = true)]
+    threshold: Option<f64>,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
@@ -66,10 +72,14 @@ impl Command for Args {
 impl Args {
     fn learn_log(&self, console: &Console, source: Source, settings: &Settings) -> Result<Status> {
         let name = source.name().to_owned();
-        if let Some(flag) = self.search.flag_for_labels().or(self.save_net.as_ref().map(|_| "--save-net")) {
+        let own_flag = self.save_net.as_ref().map(|_| "--save-net").or(self.cautious.then_some("--cautious"));
+        if let Some(flag) = self.search.flag_for_labels().or(own_flag) {
             bail!("{name}: {flag} is for labelled strings, and this log has no labels; leave it out");
         }
-        self.output.iter().try_for_each(|path| logs::Model::check_form(path).map(drop))?;
+        match self.threshold {
+            Some(bits) => jobs::log::check_threshold(bits)?,
+            None => self.output.iter().try_for_each(|path| logs::Model::check_form(path).map(drop))?,
+        }
         let log = console.warned(source.read(&self.search.reading.log_options(&self.log), None)?);
         let (budget, bar) = (console.budget(settings.time_cap()), console.progress(None));
         let learned = jobs::log::learn(&log, settings, &budget, &|stage| bar.set_message(stage.to_owned()))
@@ -78,20 +88,30 @@ impl Args {
 
         let (model, is_unfinished) = (&learned.model, learned.cut_short && budget.is_cancelled());
         let outputs = console.sparing_all(&self.output, is_unfinished);
-        let mut written = vec![console.saved(files::save_stochastic(model, &outputs))];
+        let validator = self.threshold.map(|bits| jobs::log::validator(model, bits)).transpose()?;
+        let mut written = vec![console.saved(match &validator {
+            Some(validator) => files::save_machine(&validator.machine, &outputs),
+            None => files::save_stochastic(model, &outputs),
+        })];
         if let Some(path) = &self.report {
             let page = jobs::log::report(&jobs::log::score(model, &log, &Default::default())?, &name);
             written.push(base::files::write(&console.sparing(path, is_unfinished), page));
         }
         if self.output.is_empty() {
-            console.preface(format_args!("{}\n", model.table(STATES_LISTED)))?;
+            let table = validator.as_ref().map(|validator| automata::machine_table(&validator.machine));
+            console.preface(format_args!("{}\n", table.unwrap_or_else(|| model.table(STATES_LISTED))))?;
         }
+        validator.iter().for_each(|validator| console.note(format_args!("The threshold leaves {validator}.")));
         console.show(&learned)?;
         written.into_iter().try_for_each(|outcome| outcome)?;
         Ok(Status::Done)
     }
 
     fn learn_labels(&self, console: &Console, text: Text, settings: &Settings) -> Result<Status> {
+        ensure!(
+            self.threshold.is_none(),
+            "--threshold is for a stochastic machine; add --kind stochastic, or use --cautious"
+        );
         ensure!(
             self.save_net.is_none() || settings.method == Method::R2bf,
             "--save-net needs a run in which a network wins; add --method r2bf"
@@ -101,7 +121,9 @@ impl Args {
         drop(text);
         files::check_forms(sample.signature().kind(), &self.output)?;
         let suggestions = if self.report.is_some() { REPORT_SUGGESTIONS } else { 0 };
-        let learned = self.search.run(console, &sample, settings, |job| job.suggest(suggestions).run())?;
+        let learned = self
+            .search
+            .run(console, &sample, settings, |job| job.cautious(self.cautious).suggest(suggestions).run())?;
         console.warn_all(&learned.warnings(&name));
 
         // One output that fails must not cost the user the others.

@@ -3,20 +3,29 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use automata::{Evaluation, Evidence, Machine, Sample, Task};
-use base::Budget;
+use automata::{Evaluation, Evidence, Kind, Machine, Sample, Task};
+use base::{Budget, SettingError};
 
 use super::checkpoint::Store;
+use super::frequencies::Rival;
 use super::learners::Learners;
 use super::search::{self, Search};
 use super::side_run::{Holdout, SideRun};
-use super::{Estimate, LearnError, Learned, Method, Progress, Settings, Stop, Verdict, conflicts, hint, part};
+use super::warm_up::warm_up;
+use super::{
+    Estimate, LearnError, Learned, Method, Origin, Progress, Settings, Stop, Verdict, cautious, conflicts, hint, part,
+};
 
 /// The shares of the time that the search leaves for a side run that did not go first, and for suggestions.
 const SIDE_RUN_TIME: f64 = 0.08;
 const SUGGESTION_TIME: f64 = 0.15;
 /// The share of the time that is left for scoring and writing the result.
 const CLOSING_TIME: f64 = 0.02;
+/// The shares of the search's time for a first look at the frequencies of the strings, and for learning from them.
+const LOOKING_TIME: f64 = 0.2;
+const LIKELIHOOD_TIME: f64 = 0.6;
+/// From this many visits to a state, it says something that an arc was never taken.
+const TELLING_VISITS: usize = 20;
 
 /// Learns a machine from `sample`. [`Job`] does the same with a hint, a checkpoint or a progress callback.
 pub fn learn(sample: &Sample, settings: &Settings) -> Result<Learned, LearnError> {
@@ -33,6 +42,7 @@ pub struct Job<'a> {
     budget: Budget,
     suggestions: usize,
     estimates: bool,
+    is_cautious: bool,
     on_progress: Box<dyn FnMut(Progress) + Send + 'a>,
 }
 
@@ -48,6 +58,7 @@ impl<'a> Job<'a> {
             budget,
             suggestions: 0,
             estimates: settings.estimate,
+            is_cautious: false,
             on_progress,
         }
     }
@@ -70,6 +81,11 @@ impl<'a> Job<'a> {
     /// Also finds up to `count` strings that are worth labelling next.
     pub fn suggest(self, count: usize) -> Self {
         Self { suggestions: count, ..self }
+    }
+
+    /// If `is_cautious`, a DFA rejects what no accepted string supports, in place of guessing.
+    pub fn cautious(self, is_cautious: bool) -> Self {
+        Self { is_cautious, ..self }
     }
 
     /// Calls `callback` before the first round and after each.
@@ -96,6 +112,8 @@ impl<'a> Job<'a> {
         if tree.through(0) == 0 {
             return Err(LearnError::NoLabels);
         }
+        let suits_caution = !self.is_cautious || sample.signature().kind() == Kind::Dfa;
+        SettingError::require(suits_caution, "cautious", true, "false, since only a DFA can reject")?;
         let conflicts = conflicts::find(&studied, &tree);
         if let (Method::Exact, Some(conflict)) = (settings.method, conflicts.first()) {
             return Err(LearnError::Conflict(conflict.clone()));
@@ -111,7 +129,7 @@ impl<'a> Job<'a> {
         let side_run_time = if side.is_some() && !self.side_run_leads() { SIDE_RUN_TIME } else { 0.0 };
         let suggestion_time = if self.suggestions > 0 { SUGGESTION_TIME } else { 0.0 };
         let search_budget = budget.share(1.0 - side_run_time - suggestion_time);
-        let (search, stop) = self.search(&sample, &task, side.as_mut(), learners, &search_budget)?;
+        let (mut search, stop) = self.search(&sample, &task, side.as_mut(), learners, &search_budget)?;
 
         let mut suggestions = Vec::new();
         if self.suggestions > 0 {
@@ -120,7 +138,9 @@ impl<'a> Job<'a> {
         }
         if let Some(side) = &mut side {
             side.catch_up(&search, learners, &budget)?;
+            self.conclude(&mut side.search, &side.holdout.kept, &side.task)?;
         }
+        self.conclude(&mut search, &sample, &task)?;
         let best = search.best();
         let ((evaluation, evidence), estimate) = rayon::join(
             || {
@@ -131,8 +151,7 @@ impl<'a> Job<'a> {
             },
             || side.and_then(|side| Estimate::of(&side, &search, &task)),
         );
-        let is_unused = |from, on| evidence.arc_uses[best.machine.transitions().arc_index(from, on)] == 0;
-        let machine = best.machine.clone().with_guesses(is_unused);
+        let machine = with_guesses(best.machine.clone(), &evidence, search.origin);
         let mut score = best.score;
         score.mistakes = evaluation.mistakes.len();
         Ok(Learned {
@@ -141,7 +160,11 @@ impl<'a> Job<'a> {
             evidence,
             origin: search.origin,
             least_states: search.least_states,
-            verdict: Verdict::of(&best.score, &search.baseline, &tree),
+            verdict: Verdict::of(
+                &search.leading_rival().map_or(best.score, |rival| rival.vouched),
+                &search.baseline,
+                &tree,
+            ),
             estimate,
             conflicts,
             hint_changes: hint.as_ref().and_then(|hint| hint::changes(hint, &machine)),
@@ -154,6 +177,15 @@ impl<'a> Job<'a> {
             unlabelled: sample.examples().filter(|example| !example.is_labelled()).count(),
             settings: settings.clone(),
         })
+    }
+
+    fn conclude(&self, search: &mut Search, sample: &Sample, task: &Task) -> Result<(), LearnError> {
+        search.conclude();
+        // The machine from frequencies has guessed nothing.
+        if self.is_cautious && search.origin != Origin::Likelihood {
+            search.leaders[0] = search::scored(task, cautious::supported_part(&search.best().machine, sample)?);
+        }
+        Ok(())
     }
 
     /// A run of given rounds, or one that may be resumed, must not depend on the side run, which is not stored. SAT and
@@ -177,10 +209,29 @@ impl<'a> Job<'a> {
         let mut search = Search::new(task)?;
         let store =
             self.checkpoint.map(|folder| Store::open(folder, sample, task, settings, &mut search)).transpose()?;
-        if let Some(side) = side.as_mut().filter(|_| side_run_leads) {
-            side.lead(learners, budget, &mut report)?;
-            search.take_over(&side.search, task, budget);
+        let is_natural = settings.method == Method::Auto && Rival::is_worth_seeking(task, &budget.share(LOOKING_TIME));
+        if is_natural {
+            let budget = budget.share(LIKELIHOOD_TIME);
+            let of_side =
+                || side.iter_mut().for_each(|side| side.search.meet(Rival::seek(&side.task, &budget), &side.task));
+            rayon::join(|| search.meet(Rival::seek(task, &budget), task), of_side);
         }
+        match side.as_mut().filter(|_| side_run_leads) {
+            Some(side) => {
+                side.lead((settings, learners), budget, &mut report)?;
+                search.take_over(&side.search, task, budget);
+                if side.search.schedule.is_confirmed() && search.leaves_nothing_to_learn(sample, task) {
+                    search.schedule.confirm();
+                }
+            }
+            None if search.rounds == 0 => warm_up(&mut search, sample, task, (settings, learners), budget)?,
+            None => {}
+        }
+        let leaves_only_noise = |search: &Search| {
+            search.schedule.has_idled()
+                && search.best().score.mistakes > 0
+                && search.leaves_nothing_to_learn(sample, task)
+        };
         let stop = loop {
             report(&search);
             // A search that has gone as long without a gain as it took to make one can spare the time.
@@ -193,6 +244,9 @@ impl<'a> Job<'a> {
             match settings.rounds {
                 Some(rounds) if search.rounds >= rounds => break Stop::Rounds,
                 None if search.has_stopped_paying(settings.method) => break Stop::Settled,
+                None if matches!(settings.method, Method::Auto | Method::Merge) && leaves_only_noise(&search) => {
+                    break Stop::Settled;
+                }
                 _ if !search.advance(learners, task, budget)? => break Stop::Complete,
                 // A round that was cut short is not saved, so a resumed run does it again, whole.
                 _ if budget.is_cancelled() => break Stop::Interrupted,
@@ -202,6 +256,17 @@ impl<'a> Job<'a> {
         };
         Ok((search, stop))
     }
+}
+
+/// Marks the arcs that no example takes. Frequencies vouch for such an arc too, if many examples passed it by.
+fn with_guesses(machine: Machine, evidence: &Evidence, origin: Origin) -> Machine {
+    let symbols = machine.transitions().symbol_count();
+    let is_thin = |from: usize| {
+        let leaving: usize = evidence.arc_uses[from * symbols..][..symbols].iter().sum();
+        origin != Origin::Likelihood || leaving + evidence.agreeing[from] < TELLING_VISITS
+    };
+    let thin: Vec<bool> = (0..machine.state_count()).map(is_thin).collect();
+    machine.with_guesses(|from, on| evidence.arc_uses[from.index() * symbols + on.index()] == 0 && thin[from.index()])
 }
 
 fn in_one_signature<'a>(

@@ -25,6 +25,8 @@ pub enum Origin {
     Exact,
     /// Extraction from a trained network.
     R2bf,
+    /// The frequencies of what follows what in the accepted strings.
+    Likelihood,
 }
 
 /// A round of any learner. Only a network leaves a witness.

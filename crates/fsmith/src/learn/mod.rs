@@ -1,22 +1,26 @@
 //! From a sample to a machine: the search, then all that tells how far to trust its result.
 
 mod advice;
+mod cautious;
 mod checkpoint;
 mod conflicts;
 mod error;
 mod estimate;
+mod frequencies;
 mod hint;
 mod job;
 mod learned;
 mod learners;
 mod noise_rate;
 pub(crate) mod part;
+mod restarts;
 mod schedule;
 mod search;
 mod settings;
 mod side_run;
 mod summary;
 mod verdict;
+mod warm_up;
 
 pub(crate) use checkpoint::BEST_MACHINE;
 pub use conflicts::Conflict;

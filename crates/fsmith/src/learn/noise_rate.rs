@@ -9,11 +9,13 @@ use automata::{Evidence, Kind, Machine, Predictor, PrefixTree, Sample};
 use rustc_hash::FxHashMap;
 
 use super::estimate::wilson_interval;
+use super::part;
 
 /// A group is set aside if chance would give so many disputes in one of all the groups about once in e² samples.
 const SIGNIFICANT_NATS: f64 = 2.0;
 /// With less trust in the machine than this, there may be no noise at all.
 const LEAST_TRUST: f64 = 0.9;
+const JUDGED_SYMBOLS: usize = 1_000_000;
 const MOST_GROUPS_SET_ASIDE: usize = 100;
 /// A step of a trace belongs to the groups of this many arcs, its own included.
 const ARCS_OF_A_STEP: usize = 3;
@@ -30,7 +32,7 @@ impl NoiseRate {
     /// `distinct` has each string once, and `tree` has the repeats too. `trust` is the belief that the machine has
     /// no evenly spread mistakes.
     pub fn of(machine: &Machine, distinct: &Sample, tree: &PrefixTree, trust: f64) -> Self {
-        let mut labels = labels_in_groups(machine, distinct);
+        let mut labels = labels_in_groups(machine, distinct, true);
         let has_own_mistakes = set_aside_own_mistakes(&mut labels);
         let disputed = labels.iter().filter(|label| label.is_disputed).count();
         let rate = disputed as f64 / labels.len().max(1) as f64;
@@ -61,8 +63,13 @@ struct Label {
     groups: Vec<Group>,
 }
 
-/// A trace counts up to its first dispute, since a machine that has gone astray makes many.
-fn labels_in_groups(machine: &Machine, sample: &Sample) -> Vec<Label> {
+/// Whether the labels that `machine` disputes gather anywhere, as noise would not.
+pub(super) fn has_own_mistakes(machine: &Machine, sample: &Sample) -> bool {
+    set_aside_own_mistakes(&mut labels_in_groups(machine, &part::thinned(sample, JUDGED_SYMBOLS), false))
+}
+
+/// A machine that has gone astray disputes many steps of a trace, so a rate is found from those up to the first.
+fn labels_in_groups(machine: &Machine, sample: &Sample, stops_at_dispute: bool) -> Vec<Label> {
     let (uses, transitions) = (Evidence::of_sample(machine, sample).arc_uses, machine.transitions());
     let most_uses = uses.iter().max().map_or(0, |most| most.max(&1).ilog2());
     let (mut labels, mut answers) = (Vec::new(), Vec::new());
@@ -85,7 +92,7 @@ fn labels_in_groups(machine: &Machine, sample: &Sample) -> Vec<Label> {
             groups.dedup();
             let is_disputed = answers[length] != Some(given);
             labels.push(Label { is_disputed, groups });
-            if is_disputed {
+            if is_disputed && stops_at_dispute {
                 break;
             }
         }

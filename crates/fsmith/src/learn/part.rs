@@ -39,7 +39,7 @@ pub(crate) fn size(sample: &Sample) -> usize {
 /// Labelled examples from all over `sample`, with a size of about `most`.
 pub(crate) fn thinned(sample: &Sample, most: usize) -> Cow<'_, Sample> {
     let share = most as f64 / size(sample) as f64;
-    if share >= 1.0 {
+    if share >= 1.0 || sample.len() == 1 {
         return Cow::Borrowed(sample);
     }
     // Steps of the golden ratio fall in with no period of the file, such as labels that take turns.

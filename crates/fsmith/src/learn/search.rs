@@ -1,18 +1,23 @@
 //! The loop of rounds: each learner's machines are minimised, scored, and ranked with those found before.
 
-use automata::{Candidate, LearnerError, Machine, Noise, PrefixTree, Score, Standing, StateId, Task, Transitions};
+use automata::{
+    Candidate, LearnerError, Machine, Noise, PrefixTree, Sample, Score, Standing, StateId, Task, Transitions,
+};
 use base::Budget;
 use r2bf::Witness;
 use rayon::prelude::*;
 
+use super::frequencies::Rival;
 use super::learners::{Learners, exhausted};
 use super::schedule::{Outcome, Schedule, Situation};
-use super::{LearnError, Method, Origin, Settings};
+use super::{LearnError, Method, Origin, Settings, noise_rate};
 
 /// The distinct machines kept from round to round.
 const LEADERS: usize = 8;
 /// The tree nodes that scoring may still visit once time has run out: about a fifth of a second.
 const LATE_NODES: usize = 20_000_000;
+/// A machine is outweighed if it saves this many times its own bits.
+const OUTWEIGHED: f64 = 4.0;
 
 /// Everything that one round hands to the next.
 pub(super) struct Search {
@@ -27,6 +32,8 @@ pub(super) struct Search {
     pub baseline: Score,
     pub rounds: u64,
     pub schedule: Schedule,
+    rival: Option<Rival>,
+    rival_leads: bool,
     labels: usize,
     has_conflicts: bool,
 }
@@ -44,6 +51,8 @@ impl Search {
             least_states: 1,
             rounds: 0,
             schedule: Schedule::default(),
+            rival: None,
+            rival_leads: false,
             labels: task.tree.observations(),
             has_conflicts: task.tree.conflicts().next().is_some(),
         };
@@ -58,8 +67,37 @@ impl Search {
         &self.leaders[0]
     }
 
+    /// The machine from the frequencies of the strings, if it beats the best one for their labels.
+    pub fn leading_rival(&self) -> Option<&Rival> {
+        self.rival.as_ref().filter(|_| self.rival_leads)
+    }
+
+    pub fn meet(&mut self, rival: Option<Rival>, task: &Task) {
+        self.rival = rival;
+        self.judge_rival(task);
+    }
+
+    fn judge_rival(&mut self, task: &Task) {
+        self.rival_leads = self.rival.as_ref().is_some_and(|rival| rival.beats(self.best(), task));
+    }
+
+    /// Ends the search, and puts the machine to deliver first.
+    pub fn conclude(&mut self) {
+        if let Some(rival) = self.leading_rival() {
+            (self.leaders[0], self.origin) = (rival.candidate.clone(), Origin::Likelihood);
+        }
+    }
+
+    /// Whether the sample far outweighs the best machine, and its mistakes, if any, fall as evenly as noise does.
+    pub fn leaves_nothing_to_learn(&self, sample: &Sample, task: &Task) -> bool {
+        let Candidate { machine, score } = self.best();
+        let may_be_noise = task.scorer.noise() != Noise::Rate(0.0) && 2 * score.mistakes < self.baseline.mistakes;
+        self.baseline.bits() - score.bits() > OUTWEIGHED * score.machine_bits
+            && (score.mistakes == 0 || (may_be_noise && !noise_rate::has_own_mistakes(machine, sample)))
+    }
+
     pub fn situation(&self, method: Method) -> Situation {
-        let best = self.best().score;
+        let best = self.leading_rival().map_or(self.best().score, |rival| rival.vouched);
         Situation {
             method,
             labels: self.labels,
@@ -98,7 +136,7 @@ impl Search {
         self.least_states = self.least_states.max(round.least_states);
         self.rounds += 1;
         let best = self.best().score;
-        let has_gained = best < before;
+        let has_gained = best < before && !self.rival_leads;
         self.schedule.record(&Outcome { learner, work: round.work, exhausted: round.exhausted, has_gained });
         let (states, mistakes, bits) = (best.states, best.mistakes, best.bits().round());
         tracing::info!(work = round.work, states, mistakes, bits, "round {}: {learner}", self.rounds);
@@ -113,7 +151,7 @@ impl Search {
         self.rounds += earlier.rounds;
     }
 
-    fn consider(&mut self, found: Vec<(Machine, Option<Witness>)>, origin: Origin, task: &Task, budget: &Budget) {
+    pub fn consider(&mut self, found: Vec<(Machine, Option<Witness>)>, origin: Origin, task: &Task, budget: &Budget) {
         let in_time = |number: usize| number * task.tree.node_count() <= LATE_NODES || !budget.is_spent();
         let assessed = found.into_par_iter().enumerate().filter(|(number, _)| in_time(*number));
         let assessed = assessed.filter_map(|(_, (machine, witness))| Some((assess(task, &machine)?, witness)));
@@ -124,6 +162,7 @@ impl Search {
             }
             self.admit(candidate, origin);
         }
+        self.judge_rival(task);
     }
 
     /// Ranks `candidate` among the leaders. Of two with one score, the earlier stays ahead.
@@ -151,7 +190,7 @@ pub(super) fn scored(task: &Task, machine: Machine) -> Candidate {
 }
 
 /// The machine as a user would receive it, with its score, unless it has too many states.
-fn assess(task: &Task, machine: &Machine) -> Option<Candidate> {
+pub(super) fn assess(task: &Task, machine: &Machine) -> Option<Candidate> {
     let machine = extract::minimise(machine).with_guesses(|_, _| false);
     let followed = task.hint.and_then(|hint| super::hint::followed(hint, &machine, task.tree));
     let machine = followed.map_or(machine, |followed| extract::minimise(&followed));

@@ -13,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::learners::Learners;
 use super::search::{self, Search};
+use super::warm_up::warm_up;
 use super::{LearnError, Settings, part};
 
 /// Fewer distinct strings than this, held out, tell nothing.
@@ -65,7 +66,7 @@ impl Holdout {
 pub(super) struct SideRun<'a> {
     pub holdout: &'a Holdout,
     pub search: Search,
-    task: Task<'a>,
+    pub task: Task<'a>,
 }
 
 impl<'a> SideRun<'a> {
@@ -77,17 +78,18 @@ impl<'a> SideRun<'a> {
     /// Searches first, for as long as that pays well.
     pub fn lead(
         &mut self,
-        learners: &Learners,
+        (settings, learners): (&Settings, &Learners),
         budget: &Budget,
         mut on_round: impl FnMut(&Search),
     ) -> Result<(), LearnError> {
+        warm_up(&mut self.search, &self.holdout.kept, &self.task, (settings, learners), &budget.share(LEADING_TIME))?;
         let (leading, fruitless) = (budget.share(LEADING_TIME), budget.share(FRUITLESS_TIME));
         loop {
             on_round(&self.search);
             let schedule = &self.search.schedule;
             let budget = if self.search.situation(learners.method).explains_much() { &leading } else { &fruitless };
             let is_idle = schedule.idle_work() > allowance(schedule.work_at_last_gain());
-            if is_idle || !self.advance(learners, budget)? {
+            if is_idle || schedule.is_confirmed() || !self.advance(learners, budget)? {
                 return Ok(());
             }
         }
@@ -95,6 +97,9 @@ impl<'a> SideRun<'a> {
 
     /// Searches until its machine is as good as that of `main`, with up to twice the work that `main` needed.
     pub fn catch_up(&mut self, main: &Search, learners: &Learners, budget: &Budget) -> Result<(), LearnError> {
+        if main.leading_rival().is_some() && self.search.leading_rival().is_some() {
+            return Ok(());
+        }
         let (goal, needed) = (self.bits_of(main), main.schedule.work_at_last_gain());
         while self.search.best().score.bits() > goal + NOTICEABLE_BITS
             && self.search.schedule.work() < allowance(needed)

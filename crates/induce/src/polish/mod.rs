@@ -24,6 +24,8 @@ pub(crate) use routing::Routing;
 const WORK_PER_SWEEP: u64 = 4_000;
 /// The most that a mistake costs, in nats, while a regrown machine is annealed.
 const REBUILD_MISTAKE_CAP: f64 = 4.0;
+/// Each trial merge folds all of a long example, so past this length regrowing is far slower than annealing.
+const DEEPEST_REBUILT: usize = 5_000;
 /// Runs get longer for this many turns.
 const GROWING_TURNS: u64 = 8;
 
@@ -162,10 +164,10 @@ impl Learner for Polish {
                 _ => rng.random_range(1.5..2.5),
             };
             match strategy {
-                Strategy::RebuildBest | Strategy::RebuildRunnerUp => longer.rebuild(task, &tree, &start, rng, budget),
-                Strategy::AnnealBest | Strategy::AnnealAfresh => {
-                    longer.improve(task, &tree, &start, mistake_cap, rng, budget)
+                Strategy::RebuildBest | Strategy::RebuildRunnerUp if task.tree.depth() <= DEEPEST_REBUILT => {
+                    longer.rebuild(task, &tree, &start, rng, budget)
                 }
+                _ => longer.improve(task, &tree, &start, mistake_cap, rng, budget),
             }
         };
         let runs = (0..self.runs)

@@ -18,6 +18,10 @@ const LEAST_ACCEPTED: usize = 100;
 const MOST_SYMBOLS: usize = 1000;
 /// The nats that a symbol must tell of the next one. In uniform strings it tells none.
 const LEAST_DEPENDENCE: f64 = 0.01;
+/// The shares of the accepted and of the rejected strings that a greedy pass may get wrong.
+const MOST_FIRST_MISTAKES: [f64; 2] = [0.09, 0.5];
+/// The tree of a larger sample has enough labels to go by.
+const MOST_NODES: usize = 3_000_000;
 const PRIOR_STRENGTH: f64 = 2.0;
 /// Strings that are disowned bend a machine, so it is learned again without them, up to this many times in all.
 const MOST_PASSES: usize = 3;
@@ -54,13 +58,41 @@ impl Strings {
     }
 }
 
+fn plan<'a>(tree: &'a PrefixTree, seed: u64, budget: &'a Budget) -> Plan<'a> {
+    let names = tree.signature().inputs();
+    Plan { names, max_states: limits::most_states(names.len() + 1), seed, budget, progress: &|_| {} }
+}
+
 impl Validator {
+    /// Whether one greedy pass over the accepted strings gives a machine that is roughly right.
+    pub fn is_promising(tree: &PrefixTree, seed: u64, budget: &Budget) -> bool {
+        if !Self::suits(tree) {
+            return false;
+        }
+        let strings = [ACCEPT, REJECT].map(|label| Strings::of(tree, label));
+        let [accepted, rejected] = strings.each_ref().map(Strings::variants);
+        let structure = plan(tree, seed, budget).search(&accepted, Some(1));
+        let routes = Routes::new(&structure, &[]);
+        let let_in = rejected.iter().filter(|string| routes.arcs(string.0).is_some()).count();
+        let shares =
+            [routes.lone_arcs(&accepted).1 as f64 / accepted.len() as f64, let_in as f64 / rejected.len() as f64];
+        tracing::debug!(
+            ?shares,
+            "the accepted strings that are alone on an arc, and the rejected ones that are let in"
+        );
+        shares.iter().zip(MOST_FIRST_MISTAKES).all(|(&share, most)| share < most)
+    }
+
     /// Whether this is a DFA's sample with enough accepted strings, whose symbols were not drawn at random.
-    pub fn suits(tree: &PrefixTree) -> bool {
+    fn suits(tree: &PrefixTree) -> bool {
         let symbols = tree.signature().inputs().len();
         let has_enough =
             || tree.label_totals()[ACCEPT.index()] >= LEAST_ACCEPTED && tree.label_totals()[REJECT.index()] > 0;
-        if tree.signature().kind() != Kind::Dfa || !(2..=MOST_SYMBOLS).contains(&symbols) || !has_enough() {
+        if tree.signature().kind() != Kind::Dfa
+            || !(2..=MOST_SYMBOLS).contains(&symbols)
+            || tree.node_count() > MOST_NODES
+            || !has_enough()
+        {
             return false;
         }
         let mut pairs = Counts::blank(symbols, symbols);
@@ -78,12 +110,10 @@ impl Validator {
         (0..symbols).map(of_row).sum::<f64>() > LEAST_DEPENDENCE * all
     }
 
-    /// Learns from a tree that it [`suits`](Self::suits). A spent budget gives the best machine so far.
-    pub fn learn(tree: &PrefixTree, max_states: usize, seed: u64, budget: &Budget) -> Option<Self> {
-        let (names, strings) = (tree.signature().inputs(), [ACCEPT, REJECT].map(|label| Strings::of(tree, label)));
+    /// Learns from a tree that [is promising](Self::is_promising). A spent budget gives the best machine so far.
+    pub fn learn(tree: &PrefixTree, seed: u64, budget: &Budget) -> Option<Self> {
+        let (plan, strings) = (plan(tree, seed, budget), [ACCEPT, REJECT].map(|label| Strings::of(tree, label)));
         let [mut accepted, rejected] = strings.each_ref().map(Strings::variants);
-        let max_states = max_states.min(limits::most_states(names.len() + 1));
-        let plan = Plan { names, max_states, seed, budget, progress: &|_| {} };
         let mut found = Self::of(plan.search(&accepted, None), &accepted, &rejected, tree)?;
         for _ in 1..MOST_PASSES {
             let before = accepted.len();

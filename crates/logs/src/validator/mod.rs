@@ -4,7 +4,7 @@ mod labelled;
 mod mend;
 
 use automata::{ACCEPT, Machine, MachineError, REJECT, Signature, StateId, Transitions};
-use base::{SettingError, Split};
+use base::Split;
 
 pub use self::labelled::Validator;
 use crate::Model;
@@ -44,8 +44,7 @@ impl Model {
     /// The DFA of the traces in which no step costs more than `threshold` bits, by the counts on the arcs.
     ///
     /// A step is a class of events, so `[a-z]` costs no more than one letter would. The DFA is not minimised.
-    pub fn validator(&self, threshold: f64) -> Result<Machine, SettingError> {
-        SettingError::require(threshold >= 0.0, "threshold", threshold, "a number of bits, such as 10")?;
+    pub fn validator(&self, threshold: f64) -> Machine {
         let (machine, classes) = (&self.parts.machine, &self.parts.classes);
         let is_likely = |pooled: &Counts, arc: usize| {
             (pooled.visits(arc / pooled.width) as f64 / f64::from(pooled.counts[arc])).log2() <= threshold
@@ -53,6 +52,6 @@ impl Model {
         let signature =
             Signature::dfa(self.events().clone()).written_as(self.parts.recipe.symbols.unwrap_or(Split::Words));
         let dfa = dfa(machine, classes, &support(machine, classes, is_likely), signature);
-        Ok(dfa.expect("a model's arcs lead to its states, and its size is within the limits"))
+        dfa.expect("a model's arcs lead to its states, and its size is within the limits")
     }
 }

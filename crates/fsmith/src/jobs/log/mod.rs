@@ -20,6 +20,7 @@ mod learn;
 mod predict;
 mod score;
 mod templates;
+mod validator;
 
 use base::Warning;
 use logs::{Log, Model};
@@ -31,6 +32,7 @@ pub use self::learn::{LearnedLog, ModelSize, learn};
 pub use self::predict::{Continuations, predict};
 pub use self::score::{ScoreSettings, ScoredTrace, Scores, score};
 pub use self::templates::{Template, Templates, templates};
+pub use self::validator::{check_threshold, validator};
 pub use crate::report::log_report as report;
 use crate::words::{counted, first_few};
 

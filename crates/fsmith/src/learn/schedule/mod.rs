@@ -4,7 +4,8 @@
 //! goes to the learner whose work so far, divided by its share, is least: stride scheduling (Waldspurger and Weihl,
 //! 1995). The learner that found the best machine has its share doubled.
 //!
-//! **Stopping.** No round is given once the best machine is proved minimal. A run that was not told its number of rounds
+//! **Stopping.** No round is given once the best machine is proved minimal, but for a short look at others of its size.
+//! A run that was not told its number of rounds
 //! also ends when the work since the last gain passes a [patience](Schedule::patience), or at once if the sample bears
 //! the machine out overwhelmingly. The method `exact` ends only with its proof.
 //!
@@ -46,6 +47,8 @@ const LONGEST_NETWORK_ROUND: u64 = 16 * SECOND;
 
 /// The work after the last gain that any run is given.
 const LEAST_PATIENCE: u64 = 2 * SECOND;
+/// The work after the last gain that goes into choosing among the smallest machines.
+const WORK_AMONG_EQUALS: u64 = SECOND / 2;
 /// The network alone needs far more, since one round of it takes seconds.
 const NETWORK_PATIENCE: u64 = 20 * SECOND;
 /// The patience for each squared bit that a better machine might spend. A merging pass is about quadratic in the size.
@@ -82,6 +85,11 @@ impl Situation {
     /// Whether the best machine holds a real part of the target.
     pub fn explains_much(&self) -> bool {
         self.bits < SAVES_MUCH * self.baseline_bits
+    }
+
+    /// Whether the sample is so thin that other machines of the best one's size may fit it, with fewer bits.
+    fn has_equals(&self) -> bool {
+        self.method == Method::Auto && self.labels <= SMALL_SAMPLE && 2.0 * self.machine_bits > self.baseline_bits
     }
 
     /// The work that it may take to beat the best machine. It grows with the size that a better one could have, and
@@ -123,6 +131,9 @@ pub(super) struct Schedule {
     learners: BTreeMap<Origin, Usage>,
     work_at_last_gain: u64,
     last_to_gain: Option<Origin>,
+    /// Whether a part of the sample gave the best machine, and the rest bore it out.
+    #[serde(skip)]
+    is_confirmed: bool,
 }
 
 /// Version 1 of the checkpoint lists exactly four learners, by position.
@@ -173,12 +184,33 @@ impl Schedule {
         usage.exhausted = outcome.exhausted;
         if outcome.has_gained {
             (self.work_at_last_gain, self.last_to_gain) = (self.work(), Some(outcome.learner));
+            self.is_confirmed = false;
         }
+    }
+
+    /// Notes that the best machine came from a part of the sample, and that the rest bore it out.
+    pub fn confirm(&mut self) {
+        self.is_confirmed = true;
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        self.is_confirmed
+    }
+
+    /// Gives `learner` no more rounds.
+    pub fn retire(&mut self, learner: Origin) {
+        self.learners.entry(learner).or_default().exhausted = true;
+    }
+
+    /// Whether the search has gone on without a gain for as long as any must, whatever a better machine might take.
+    pub fn has_idled(&self) -> bool {
+        self.idle_work() > LEAST_PATIENCE.max(self.work_at_last_gain.saturating_mul(2))
     }
 
     /// The first of `learners` that is furthest behind its share. None when no round could find anything more.
     pub fn next(&self, learners: impl Iterator<Item = Origin>, situation: &Situation) -> Option<Origin> {
-        if situation.fits && situation.is_smallest && self.work() > 0 {
+        let is_open = situation.has_equals() && self.idle_work() < WORK_AMONG_EQUALS;
+        if situation.fits && situation.is_smallest && self.work() > 0 && !is_open {
             return None;
         }
         let work_per_share = |learner: Origin| {
@@ -196,6 +228,8 @@ impl Schedule {
             (Method::R2bf, Origin::R2bf) | (Method::Exact, Origin::Exact) => 1,
             // One round of merging gives a machine to deliver if time runs out.
             (Method::Exact, Origin::Merge) => u64::from(self.turns(Origin::Merge) == 0),
+            // What the rest of the sample may still teach is rare arcs, which polish finds in far less time.
+            (_, Origin::Merge) if self.is_confirmed && self.turns(Origin::Polish) == 0 => 0,
             (Method::Merge | Method::Auto, Origin::Merge) => FULL_SHARE,
             (Method::Merge | Method::Auto, Origin::Polish) if self.is_worth_polishing(situation) => POLISH_SHARE,
             (Method::Merge | Method::Auto, Origin::Polish) => POLISH_LEAST_SHARE,
@@ -220,7 +254,10 @@ impl Schedule {
     pub fn has_stopped_paying(&self, situation: &Situation) -> bool {
         let awaits_proof = situation.method == Method::Auto && self.turns(Origin::Exact) == 0;
         let is_overwhelming = situation.fits && OVERWHELMING * situation.bits < situation.baseline_bits;
-        let patience = if is_overwhelming && !awaits_proof { None } else { Some(self.patience(situation)) };
+        let has_had_last_word = if situation.fits { !awaits_proof } else { self.turns(Origin::Polish) > 0 };
+        let is_borne_out = self.is_confirmed && has_had_last_word;
+        let patience =
+            if is_borne_out || (is_overwhelming && !awaits_proof) { None } else { Some(self.patience(situation)) };
         situation.method != Method::Exact
             && patience.map_or(self.work() > 0, |patience| self.idle_work() as f64 > patience)
     }
