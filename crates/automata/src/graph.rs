@@ -2,11 +2,11 @@
 
 use base::Symbol;
 
-use crate::{Machine, StateId};
+use crate::{Evidence, Kind, Machine, StateId, View};
 
 /// The widths of the thinnest and the thickest arrow, and of one whose traffic is not known.
-const STROKES: [f64; 2] = [0.7, 5.0];
-const PLAIN_STROKE: f64 = 1.2;
+const STROKES: [f64; 2] = [0.7, 4.5];
+pub const PLAIN_STROKE: f64 = 1.2;
 
 /// States and labelled arcs. A stochastic machine is the DFA of the traces that it allows, with their traffic.
 #[derive(Clone, Copy)]
@@ -15,6 +15,10 @@ pub struct Graph<'a> {
     pub machine: &'a Machine,
     /// How often each part was used, if the machine is stochastic.
     pub traffic: Option<&'a Traffic>,
+    /// What a sample says of the machine, if that is at hand.
+    pub evidence: Option<&'a Evidence>,
+    /// What its pictures show.
+    pub view: &'a View,
 }
 
 /// How often the parts of a machine were used.
@@ -24,36 +28,48 @@ pub struct Traffic {
     pub arcs: Vec<u64>,
     /// For each state, the traces that ended there.
     pub ends: Vec<u64>,
-    /// For each state, its ends and its arcs together, those left out of the graph too.
+    /// For each state, its ends and its arcs together.
     pub visits: Vec<u64>,
     /// The count that gets the thickest arrow.
     pub heaviest: u64,
-    /// Says what was left out, if anything was.
-    pub caption: Option<String>,
 }
 
 impl<'a> From<&'a Machine> for Graph<'a> {
     fn from(machine: &'a Machine) -> Self {
-        Self { machine, traffic: None }
+        Self { machine, traffic: None, evidence: None, view: View::USUAL }
     }
 }
 
-impl Graph<'_> {
+impl<'a> Graph<'a> {
     pub(crate) fn kind_name(&self) -> String {
         self.traffic.map_or_else(|| self.machine.kind().to_string(), |_| "Stochastic machine".to_owned())
     }
 
-    pub(crate) fn caption(&self) -> Option<&str> {
-        self.traffic?.caption.as_deref()
+    /// The arcs that leave a state, as inputs and targets.
+    pub(crate) fn exits(&self, from: StateId) -> impl Iterator<Item = (Symbol, StateId)> + use<'a> {
+        let machine = self.machine;
+        machine.transitions().symbols().filter_map(move |input| Some((input, machine.next(from, input)?)))
+    }
+
+    /// The output of an arc of a Mealy machine.
+    pub(crate) fn own_output(&self, from: StateId, input: Symbol) -> Option<Symbol> {
+        self.machine.arc_output(from, input).filter(|_| self.machine.kind() == Kind::Mealy)
+    }
+
+    pub(crate) fn has_counts(&self) -> bool {
+        self.traffic.is_some() || self.evidence.is_some()
+    }
+
+    /// How often an arc was taken, if that is known.
+    pub fn uses(&self, from: StateId, input: Symbol) -> Option<u64> {
+        let arc = self.machine.transitions().arc_index(from, input);
+        self.traffic.map(|traffic| traffic.arcs[arc]).or_else(|| Some(*self.evidence?.arc_uses.get(arc)? as u64))
     }
 
     /// The share of a state's visits that leave by an arc.
     pub(crate) fn arc_chance(&self, from: StateId, input: Symbol) -> Option<f64> {
         let traffic = self.traffic?;
-        Some(
-            traffic.arcs[self.machine.transitions().arc_index(from, input)] as f64
-                / traffic.visits[from.index()] as f64,
-        )
+        Some(traffic.arcs[self.machine.transitions().arc_index(from, input)] as f64 / traffic.visits[from.index()] as f64)
     }
 
     /// The share of a state's visits that end there, unless none does.
@@ -70,11 +86,14 @@ impl Graph<'_> {
     /// The width of the arrow for some arcs of one state.
     pub(crate) fn stroke(&self, from: StateId, inputs: &[Symbol]) -> f64 {
         let Some(traffic) = self.traffic else { return PLAIN_STROKE };
-        let count: u64 =
-            inputs.iter().map(|&input| traffic.arcs[self.machine.transitions().arc_index(from, input)]).sum();
-        let share = (count as f64 / traffic.heaviest.max(1) as f64).min(1.0);
-        ((STROKES[0] + (STROKES[1] - STROKES[0]) * share.sqrt()) * 10.0).round() / 10.0
+        stroke(inputs.iter().filter_map(|&input| self.uses(from, input)).sum(), traffic.heaviest)
     }
+}
+
+/// The width of an arrow that was taken `count` times.
+pub fn stroke(count: u64, heaviest: u64) -> f64 {
+    let share = (count as f64 / heaviest.max(1) as f64).min(1.0);
+    ((STROKES[0] + (STROKES[1] - STROKES[0]) * share.sqrt()) * 10.0).round() / 10.0
 }
 
 /// A share in whole percent, which reads 0% and 100% only if it is so.

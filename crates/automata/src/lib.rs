@@ -35,7 +35,7 @@ pub use measure::evidence::Evidence;
 pub use measure::matching::match_states;
 pub use measure::predictor::{Evaluation, Mistake, Predictor, run_with_unknowns};
 pub use measure::score::{Noise, Score, Scorer};
-pub use picture::escape_markup;
+pub use picture::{View, escape_markup, picture};
 pub use regex::{RegexError, from_regex};
 pub use types::learner::{Candidate, Learner, LearnerError, Round, Standing, Task};
 pub use types::machine::{Machine, MachineError};

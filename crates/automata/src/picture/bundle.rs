@@ -2,105 +2,72 @@
 
 use std::collections::BTreeMap;
 
-use base::{Symbol, visible};
-use unicode_width::UnicodeWidthStr;
+use base::Symbol;
 
-use crate::{Graph, Kind, Machine, StateId, rough_percent};
+use super::part::Part;
+use super::shorten::Names;
+use super::text::{Block, Ink};
+use crate::{Graph, Machine, StateId, rough_percent};
 
-/// The arcs between two states, either all guesses or none.
+/// Arcs between two states.
 pub struct Bundle {
     pub from: StateId,
     pub to: StateId,
+    /// Whether all are guesses.
     pub is_guess: bool,
     pub inputs: Vec<Symbol>,
 }
 
-/// All bundles, by source and then by target. Only one state's are in memory at a time.
+/// Every arc, by source and then by target, with guesses apart. Only one state's are in memory at a time.
 pub fn bundles(machine: &Machine) -> impl Iterator<Item = Bundle> {
-    machine.transitions().states().flat_map(|from| {
-        let mut inputs: BTreeMap<_, Vec<Symbol>> = BTreeMap::new();
-        for (input, to) in machine.transitions().symbols().filter_map(|input| Some((input, machine.next(from, input)?)))
-        {
-            inputs.entry((to, machine.is_guess(from, input))).or_default().push(input);
-        }
-        inputs.into_iter().map(move |((to, is_guess), inputs)| Bundle { from, to, is_guess, inputs })
+    let arcs = move |from| machine.transitions().symbols().map(move |input| (input, machine.is_guess(from, input)));
+    machine.transitions().states().flat_map(move |from| gathered(machine.into(), from, arcs(from)))
+}
+
+/// The same for the arcs of `part`.
+pub fn bundles_in(part: &Part) -> impl Iterator<Item = Bundle> {
+    part.states.iter().flat_map(move |&from| {
+        let inputs = part.graph.machine.transitions().symbols().filter(|&input| part.shows(from, input));
+        gathered(part.graph, from, inputs.map(|input| (input, part.graph.machine.is_guess(from, input))))
     })
 }
 
-/// A line of a label. Its two parts have their own colours.
-#[derive(Clone, Default)]
-pub struct Line {
-    pub inputs: String,
-    pub output: String,
-}
-
-impl Line {
-    pub fn text(&self) -> String {
-        [&*self.inputs, &self.output].concat()
+/// The bundles of some arcs of one state. Each comes with whether it is to be drawn as a guess.
+pub fn gathered(graph: Graph, from: StateId, arcs: impl Iterator<Item = (Symbol, bool)>) -> Vec<Bundle> {
+    let mut inputs: BTreeMap<_, Vec<Symbol>> = BTreeMap::new();
+    for (input, is_guess) in arcs {
+        graph.machine.next(from, input).into_iter().for_each(|to| inputs.entry((to, is_guess)).or_default().push(input));
     }
+    inputs.into_iter().map(|((to, is_guess), inputs)| Bundle { from, to, is_guess, inputs }).collect()
 }
 
 impl Bundle {
-    /// The label, in lines of about `width` columns. In a Mealy machine, inputs with the same output share it.
-    pub fn lines(&self, graph: Graph, width: usize) -> Vec<Line> {
-        let (machine, signature) = (graph.machine, graph.machine.signature());
-        if graph.traffic.is_some() {
-            return self.inputs.iter().flat_map(|&input| self.lines_with_chance(graph, input, width)).collect();
-        }
-        let mut groups: BTreeMap<Option<Symbol>, Vec<String>> = BTreeMap::new();
+    /// How often its arcs were taken, if that is known.
+    pub fn uses(&self, graph: Graph) -> Option<u64> {
+        self.inputs.iter().map(|&input| graph.uses(self.from, input)).sum()
+    }
+
+    /// The label, in lines of at most `columns`. In a Mealy machine, inputs with the same output share it.
+    pub fn label(&self, graph: Graph, [inputs, outputs]: &[Names; 2], columns: usize) -> Block {
+        let mut block = Block::new(columns);
+        let mut groups: BTreeMap<Option<Symbol>, Vec<Symbol>> = BTreeMap::new();
         for &input in &self.inputs {
-            let output = machine.arc_output(self.from, input).filter(|_| machine.kind() == Kind::Mealy);
-            groups.entry(output).or_default().push(legible(signature.inputs().name(input)) + ", ");
-        }
-        let mut lines = Vec::new();
-        for (output, mut names) in groups {
-            if let Some(last) = names.last_mut() {
-                last.truncate(last.len() - 2);
-            }
-            let inputs = filled(names.iter().map(String::as_str), width);
-            lines.extend(inputs.into_iter().map(|inputs| Line { inputs, ..Line::default() }));
-            let Some(output) = output else { continue };
-            let output = format!("/ {}", legible(signature.outputs().name(output)));
-            match lines.last_mut().filter(|line| line.inputs.width() + output.width() < width) {
-                Some(line) => (line.inputs, line.output) = (format!("{} ", line.inputs), output),
-                None => {
-                    let pieces = filled(output.split_inclusive([' ', '|']), width);
-                    lines.extend(pieces.into_iter().map(|output| Line { output, ..Line::default() }));
+            match graph.arc_chance(self.from, input) {
+                Some(chance) => {
+                    block.add(Ink::Name, &inputs.of(input));
+                    block.append(Ink::Output, &rough_percent(chance));
                 }
+                None => groups.entry(graph.own_output(self.from, input)).or_default().push(input),
             }
         }
-        lines
-    }
-
-    fn lines_with_chance(&self, graph: Graph, input: Symbol, width: usize) -> Vec<Line> {
-        let name = legible(graph.machine.signature().inputs().name(input));
-        let words = filled(name.split_inclusive(' '), width);
-        let mut lines: Vec<Line> = words.into_iter().map(|inputs| Line { inputs, ..Line::default() }).collect();
-        if let Some((last, chance)) = lines.last_mut().zip(graph.arc_chance(self.from, input)) {
-            last.output = format!(" {}", rough_percent(chance));
-        }
-        lines
-    }
-}
-
-/// The pieces, joined into lines that pass `width` only where one piece does.
-fn filled<'a>(pieces: impl Iterator<Item = &'a str>, width: usize) -> Vec<String> {
-    let mut lines: Vec<(String, usize)> = Vec::new();
-    for piece in pieces {
-        match lines.last_mut().filter(|(_, used)| *used <= 2 || used + piece.trim_end().width() <= width) {
-            Some((line, used)) => {
-                line.push_str(piece);
-                *used += piece.width();
+        for (output, group) in groups {
+            block.add(Ink::Name, &inputs.listed(&group));
+            output.into_iter().for_each(|output| block.append(Ink::Output, &format!("/ {}", outputs.of(output))));
+            let guesses = group.iter().filter(|&&input| graph.machine.is_guess(self.from, input)).count();
+            if guesses > 0 && !self.is_guess {
+                block.append(Ink::Guess, &format!("({guesses} guessed)"));
             }
-            None => lines.push((piece.to_owned(), piece.width())),
         }
+        block
     }
-    lines.into_iter().map(|(line, _)| line.trim_end().to_owned()).collect()
-}
-
-/// A name as it is, or in quotes if it could not be seen or would be taken for a list.
-pub fn legible(name: &str) -> String {
-    let is_unclear =
-        name.is_empty() || name.trim() != name || name == "," || name.contains(", ") || name.contains(['\t', '\n']);
-    if is_unclear { format!("{name:?}") } else { visible(name).into_owned() }
 }

@@ -6,8 +6,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::bundle::Bundle;
-use crate::Machine;
+use super::scene::Scene;
 
 /// The room that something takes around the point where arrows meet it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,51 +29,56 @@ pub struct Cell {
     pub role: Role,
     pub column: usize,
     pub extent: Extent,
+    pub is_main: bool,
     /// The cells that it is joined to, in the column to its left and in the one to its right.
     pub neighbours: [Vec<usize>; 2],
     pub y: f64,
 }
 
 /// States stand in the even columns and labels in the odd ones. The first cells are the states, in their own order.
+#[derive(Clone)]
 pub struct Grid {
     pub cells: Vec<Cell>,
     /// Cells, from the top down.
     pub columns: Vec<Vec<usize>>,
-    /// For each bundle, the cells from its source to its target. Empty for a loop.
+    /// For each link, the cells from its source to its target. Empty for a loop.
     pub routes: Vec<Vec<usize>>,
 }
 
 impl Grid {
-    pub fn new(machine: &Machine, bundles: &[Bundle], states: &[Extent], labels: &[Extent]) -> Self {
-        let ranks = ranks(machine, bundles);
+    /// The cells have no extents yet.
+    pub fn new(scene: &Scene) -> Self {
+        let ranks = ranks(scene);
         let columns = vec![Vec::new(); 2 * ranks.iter().max().unwrap_or(&0) + 1];
         let mut grid = Self { cells: Vec::new(), columns, routes: Vec::new() };
-        for (&rank, &extent) in ranks.iter().zip(states) {
-            grid.add(Role::State, 2 * rank, extent);
+        for &rank in &ranks {
+            grid.add(Role::State, 2 * rank);
         }
         let mut bends = FxHashMap::default();
-        for (bundle, &label) in bundles.iter().zip(labels) {
-            let (from, to) = (bundle.from.index(), bundle.to.index());
+        for link in &scene.links {
+            let [from, to] = link.ends;
             let (first, last) = (2 * ranks[from], 2 * ranks[to]);
             let mut route = Vec::new();
             if from != to {
                 let column = |step: usize| if first < last { first + step } else { first - step };
-                route = vec![from, grid.add(Role::Label, column(1), label)];
+                route = vec![from, grid.add(Role::Label, column(1))];
                 for column in (2..first.abs_diff(last)).map(column) {
-                    let bend = bends.entry((to, column, bundle.is_guess));
-                    route.push(*bend.or_insert_with(|| grid.add(Role::Bend, column, Extent::default())));
+                    let bend = bends.entry((to, column, link.bundle.is_guess, link.is_main));
+                    route.push(*bend.or_insert_with(|| grid.add(Role::Bend, column)));
                 }
                 route.push(to);
                 route.array_windows().for_each(|&pair| grid.join(pair));
+                route.iter().for_each(|&cell| grid.cells[cell].is_main |= link.is_main);
             }
             grid.routes.push(route);
         }
         grid
     }
 
-    fn add(&mut self, role: Role, column: usize, extent: Extent) -> usize {
+    fn add(&mut self, role: Role, column: usize) -> usize {
         self.columns[column].push(self.cells.len());
-        self.cells.push(Cell { role, column, extent, neighbours: Default::default(), y: 0.0 });
+        let (extent, neighbours) = Default::default();
+        self.cells.push(Cell { role, column, extent, is_main: false, neighbours, y: 0.0 });
         self.cells.len() - 1
     }
 
@@ -89,17 +93,15 @@ impl Grid {
 }
 
 /// A rank for each state, such that no arc joins two of one rank, and arcs are short.
-fn ranks(machine: &Machine, bundles: &[Bundle]) -> Vec<usize> {
-    let count = machine.state_count();
+fn ranks(scene: &Scene) -> Vec<usize> {
+    let count = scene.nodes.len();
     let (mut targets, mut neighbours) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-    for (from, to) in
-        bundles.iter().map(|bundle| (bundle.from.index(), bundle.to.index())).filter(|(from, to)| from != to)
-    {
+    for [from, to] in scene.links.iter().map(|link| link.ends).filter(|[from, to]| from != to) {
         targets[from].push(to);
         neighbours[from].push(to);
         neighbours[to].push(from);
     }
-    let order = reading_order(machine, &targets);
+    let order = reading_order(scene, &targets);
     let mut places = vec![0; count];
     order.iter().enumerate().for_each(|(place, &state)| places[state] = place);
     let mut ranks = vec![0; count];
@@ -120,22 +122,27 @@ fn ranks(machine: &Machine, bundles: &[Bundle]) -> Vec<usize> {
             ranks[state] = later.map(|&other| ranks[other] - 1).min().unwrap_or(ranks[state]);
         }
     }
+    // A sink whose arcs are all in the legend stands at the end.
+    let last = ranks.iter().copied().max().unwrap_or(0);
+    (0..count).filter(|&state| neighbours[state].is_empty() && state != scene.root).for_each(|state| ranks[state] = last);
     ranks
 }
 
-/// The start first. A state comes before those from which there is no way back to it, and otherwise nearest first.
-fn reading_order(machine: &Machine, targets: &[Vec<usize>]) -> Vec<usize> {
-    let reach = |from: usize| {
-        let (mut is_seen, mut pending) = (vec![false; targets.len()], vec![from]);
-        while let Some(state) = pending.pop() {
-            if !std::mem::replace(&mut is_seen[state], true) {
-                pending.extend(&targets[state]);
-            }
+/// A state comes before those from which there is no way back to it, and otherwise the nearest to the root is first.
+/// Nothing comes before the start's arrow.
+fn reading_order(scene: &Scene, targets: &[Vec<usize>]) -> Vec<usize> {
+    let reached = |from: usize| {
+        let (mut is_seen, mut order, mut done) = (vec![false; targets.len()], vec![from], 0);
+        is_seen[from] = true;
+        while let Some(&state) = order.get(done) {
+            order.extend(targets[state].iter().filter(|&&to| !std::mem::replace(&mut is_seen[to], true)));
+            done += 1;
         }
-        is_seen.iter().filter(|&&is_seen| is_seen).count()
+        order
     };
-    let mut order: Vec<usize> = machine.transitions().reachable().iter().map(|state| state.index()).collect();
-    order.sort_by_cached_key(|&state| Reverse(reach(state)));
-    let unreachable: Vec<usize> = (0..targets.len()).filter(|state| !order.contains(state)).collect();
-    [order, unreachable].concat()
+    let mut order = reached(scene.root);
+    let others: Vec<usize> = (0..targets.len()).filter(|state| !order.contains(state)).collect();
+    order.extend(others);
+    order[usize::from(scene.has_start_arrow)..].sort_by_cached_key(|&state| Reverse(reached(state).len()));
+    order
 }

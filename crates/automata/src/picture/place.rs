@@ -3,9 +3,12 @@
 //! Each column in turn moves as near to its neighbours as its order allows, which is isotonic regression (Ayer and
 //! others, 1955). A sweep is linear in the cells and their joins, and the number of sweeps is fixed.
 
+use super::curve::Direction;
 use super::grid::{Cell, Grid, Role};
 
 const SWEEPS: usize = 300;
+/// Keeps the main path nearly straight.
+const MAIN_PULL: f64 = 30.0;
 
 /// A column's middle, and half its width.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +39,7 @@ pub fn set_heights(grid: &mut Grid) {
 fn wish(cells: &[Cell], cell: &Cell) -> (f64, f64) {
     // Between states, a small step pulls harder than a large one, which leaves few steps and long level runs.
     let pull = |other: &Cell| match (cell.role, other.role) {
+        _ if cell.is_main && other.is_main => MAIN_PULL,
         (Role::State, _) | (_, Role::State) => 1.0,
         _ => 1.5 + 40.0 / (2.0 + (other.y - cell.y).abs()),
     };
@@ -76,14 +80,16 @@ pub fn spread(wishes: &[(f64, f64)], gaps: impl Iterator<Item = f64>) -> Vec<f64
 }
 
 /// Where each column stands, with the left edge of the picture at 0.
-pub fn bands(grid: &Grid) -> Vec<Band> {
+pub fn bands(grid: &Grid, direction: Direction) -> Vec<Band> {
+    // Text is wide, so arrows that run down the page go far sideways, and the same slope would need too much room.
+    let (slope, widest) = if direction == Direction::Right { (0.25, 160.0) } else { (0.07, 110.0) };
     let mut left = 0.0;
     let band = |column: &Vec<usize>| {
         let cells = column.iter().map(|&cell| &grid.cells[cell]);
         let half_width = cells.clone().map(|cell| cell.extent.half_width).fold(0.0, f64::max);
         let drops = cells.flat_map(|cell| cell.neighbours[1].iter().map(|&other| (grid.cells[other].y - cell.y).abs()));
         let x = left + half_width;
-        left = x + half_width + (22.0 + 0.25 * drops.fold(0.0, f64::max)).min(160.0);
+        left = x + half_width + (22.0 + slope * drops.fold(0.0, f64::max)).min(widest);
         Band { x, half_width }
     };
     grid.columns.iter().map(band).collect()

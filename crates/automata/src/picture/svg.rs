@@ -1,248 +1,120 @@
-//! The picture as SVG.
+//! The picture as SVG. It brings its own paper, which is dark where the reader prefers that.
 //!
 //! A state is `<g class="state" data-state="N">`. An arrow is `<g class="arc" data-from="N" data-to="M"
-//! data-inputs="I J">`, with the numbers of its input symbols.
+//! data-inputs="I J">`, with the numbers of its input symbols. A rule of the legend is `<g class="rule">`, with
+//! `data-states` and `data-inputs` unless it holds for any.
 
 use std::fmt::Write;
 
-use base::LimitError;
-use base::limits::Limit;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use super::curve::{Arrow, Direction, Point, Router, tenths};
+use super::layout::{LABEL_GAP, LOOP_HEIGHT, Layout, MARGIN, Placing, START_ARROW, label_side, size_of};
+use super::legend::numbers;
+use super::part::Part;
+use super::scene::{Link, Node};
+use super::text::{FONT_SIZE, escape_markup};
+use crate::graph::{PLAIN_STROKE, stroke};
+use crate::{ACCEPT, ExportError, Graph, Kind};
 
-use super::bundle::{Bundle, Line, bundles, legible};
-use super::curve::{Arrow, Outline, Point, Router, tenths};
-use super::grid::{Extent, Grid};
-use super::{order, place};
-use crate::{ACCEPT, Graph, Kind, Machine, StateId};
-
-const REMEDY: &str = "write .dot, and draw that with Graphviz's sfdp";
-const STATES: Limit = Limit::new(500, "states in a picture", REMEDY);
-const ARROWS: Limit = Limit::new(3000, "arrows in a picture", REMEDY);
-
-/// The font is monospaced, so that text can be measured without it.
-const FONT: &str = r#"font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="12" text-anchor="middle""#;
-const CHARACTER_WIDTH: f64 = 7.25;
-const LINE_HEIGHT: f64 = 14.0;
-const LABEL_COLUMNS: usize = 32;
-/// Longer text is cut short in the picture, and whole in its tooltip.
-const MOST_COLUMNS: usize = 64;
-const MOST_LINES: usize = 30;
-const LOOP_HEIGHT: f64 = 25.0;
-const START_ARROW: f64 = 28.0;
-const OUTLINE_STROKE: f64 = 1.2;
-const MARGIN: f64 = 14.0;
-const INK: &str = "#27313f";
-const ARC: &str = "#566273";
-const OUTPUT: &str = "#1c5cb8";
-const GUESS: &str = "#b4691b";
+const FONTS: &str = "DejaVu Sans Mono, Menlo, Consolas, monospace";
+/// The main path's arrows, where their width does not show a count.
+const MAIN_STROKE: f64 = 2.6;
 const FILLS: [&str; 8] = ["#eef1f6", "#cfeedd", "#fde5c4", "#d5e5fb", "#f9d9e2", "#e6dcf7", "#f5f1bd", "#cbeef1"];
 
-/// `text` as the content of an XML or HTML element, or of a quoted attribute.
-///
-/// XML cannot hold control characters, so they are written out, as in `\u{1b}`.
-pub fn escape_markup(text: &str) -> String {
-    let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
-    entities.iter().fold(base::visible(text).into_owned(), |text, (character, entity)| text.replace(character, entity))
+pub fn to_svg(graph: Graph) -> Result<String, ExportError> {
+    let part = Part::of(graph)?;
+    let Layout { scene, placing } = Layout::of(&part)?;
+    let router = Router::new(&placing.grid, &placing.bands, &placing.outlines, placing.direction);
+    let heaviest = scene.links.iter().filter_map(|link| link.bundle.uses(graph)).max().unwrap_or(0);
+    let mut canvas = Canvas { svg: opening(graph, &placing), part: &part, placing: &placing, router, heaviest };
+    if scene.has_start_arrow {
+        canvas.svg += r#"<g class="start">"#;
+        canvas.arrow(&canvas.router.pointing_at(scene.root, START_ARROW), PLAIN_STROKE);
+        canvas.svg += "</g>\n";
+    }
+    // The main path comes last, and so lies on top.
+    let links = || scene.links.iter().zip(&placing.grid.routes);
+    for (link, route) in links().filter(|it| !it.0.is_main).chain(links().filter(|it| it.0.is_main)) {
+        canvas.link(link, route);
+    }
+    for (place, node) in scene.nodes.iter().enumerate() {
+        canvas.node(node, place, scene.links.iter().any(|link| link.is_main && link.ends.contains(&place)));
+    }
+    scene.legend.draw(&mut canvas.svg, &placing.legend.0, placing.legend.1);
+    Ok(canvas.svg + "</svg>\n")
 }
 
-/// Lines of text, as many and as long as a picture has room for.
-struct Label {
-    lines: Vec<Line>,
-    tooltip: String,
-}
-
-impl Label {
-    fn new(mut lines: Vec<Line>, whole: &[Line]) -> Self {
-        if lines.len() > MOST_LINES {
-            lines[MOST_LINES - 1] =
-                Line { inputs: format!("… {} more lines", lines.len() + 1 - MOST_LINES), ..Line::default() };
-            lines.truncate(MOST_LINES);
-        }
-        for part in lines
-            .iter_mut()
-            .flat_map(|line| [&mut line.inputs, &mut line.output])
-            .filter(|part| part.width() > MOST_COLUMNS)
-        {
-            let mut width = 0;
-            let fits = |character: &char| {
-                width += character.width().unwrap_or(0);
-                width < MOST_COLUMNS
-            };
-            *part = part.chars().take_while(fits).chain(['…']).collect();
-        }
-        Self { lines, tooltip: escape_markup(&whole.iter().map(Line::text).collect::<Vec<_>>().join("\n")) }
-    }
-
-    fn of_bundle(graph: Graph, bundle: &Bundle) -> Self {
-        Self::new(bundle.lines(graph, LABEL_COLUMNS), &bundle.lines(graph, usize::MAX))
-    }
-
-    fn of_state(graph: Graph, state: StateId) -> Self {
-        let machine = graph.machine;
-        let mut lines = vec![Line { inputs: legible(&machine.state_name(state)), ..Line::default() }];
-        let class = machine.state_output(state).filter(|_| machine.kind() == Kind::Moore);
-        lines.extend(
-            class.map(|class| Line { output: legible(machine.signature().outputs().name(class)), ..Line::default() }),
-        );
-        lines.extend(graph.state_note(state).map(|output| Line { output, ..Line::default() }));
-        Self::new(lines.clone(), &lines)
-    }
-
-    fn half_width(&self) -> f64 {
-        self.lines.iter().map(|line| line.text().width()).max().unwrap_or(0) as f64 * CHARACTER_WIDTH / 2.0
-    }
-
-    fn height(&self) -> f64 {
-        self.lines.len() as f64 * LINE_HEIGHT
-    }
-
-    fn outline(&self) -> Outline {
-        let radius = 13.0 + self.height() * 0.45;
-        Outline { radius, half_width: radius.max(self.half_width() + 8.0) }
-    }
-
-    /// `foot` is the middle of the text's lower edge.
-    fn draw(&self, svg: &mut String, foot: Point, colour: &str) {
-        for (row, line) in self.lines.iter().enumerate() {
-            let y = foot.y - self.height() + (row + 1) as f64 * LINE_HEIGHT - 3.0;
-            let _ = write!(
-                svg,
-                r#"<text x="{}" y="{}" fill="{colour}">{}"#,
-                tenths(foot.x),
-                tenths(y),
-                escape_markup(&line.inputs)
-            );
-            if !line.output.is_empty() {
-                let _ = write!(svg, r#"<tspan fill="{OUTPUT}">{}</tspan>"#, escape_markup(&line.output));
-            }
-            *svg += "</text>";
-        }
-    }
-}
-
-pub fn to_svg(graph: Graph) -> Result<String, LimitError> {
-    let machine = graph.machine;
-    STATES.check(machine.state_count())?;
-    let bundles: Vec<Bundle> = bundles(machine).take(ARROWS.most() + 1).collect();
-    ARROWS.check(bundles.len())?;
-    let names: Vec<Label> = machine.transitions().states().map(|state| Label::of_state(graph, state)).collect();
-    let labels: Vec<Label> = bundles.iter().map(|bundle| Label::of_bundle(graph, bundle)).collect();
-    let outlines: Vec<Outline> = names.iter().map(Label::outline).collect();
-    let label_extent =
-        |label: &Label| Extent { half_width: label.half_width() + 2.0, above: label.height() + 2.0, below: 0.0 };
-    let label_extents: Vec<Extent> = labels.iter().map(label_extent).collect();
-
-    let mut grid = Grid::new(machine, &bundles, &state_extents(&outlines, &bundles, &label_extents), &label_extents);
-    order::untangle(&mut grid);
-    place::set_heights(&mut grid);
-    let bands = place::bands(&grid);
-    let router = Router::new(&grid, &bands, &outlines);
-
-    let start = machine.start().index();
-    let tip = Point { x: router.centre(start).x - outlines[start].half_width, y: router.centre(start).y };
-    let corner = Point {
-        x: bands.last().map_or(0.0, |band| band.x + band.half_width),
-        y: grid.cells.iter().map(|cell| cell.y + cell.extent.below).fold(0.0, f64::max),
-    };
-    let mut svg = opening(graph, (tip.x - START_ARROW).min(0.0), corner);
-    svg += r#"<g class="start">"#;
-    draw_arrow(&mut svg, &Arrow::pointing_at(tip, START_ARROW), false, OUTLINE_STROKE);
-    svg += "</g>\n";
-    for ((bundle, label), route) in bundles.iter().zip(&labels).zip(&grid.routes) {
-        draw_bundle(&mut svg, graph, bundle, label, route, &router, outlines[bundle.from.index()]);
-    }
-    for (state, name) in machine.transitions().states().zip(&names) {
-        draw_state(&mut svg, machine, state, name, router.centre(state.index()));
-    }
-    Ok(svg + "</svg>\n")
-}
-
-/// A loop stands on top of its state, or under it if it is a guess.
-fn state_extents(outlines: &[Outline], bundles: &[Bundle], labels: &[Extent]) -> Vec<Extent> {
-    let bare =
-        |outline: &Outline| Extent { half_width: outline.half_width, above: outline.radius, below: outline.radius };
-    let mut extents: Vec<Extent> = outlines.iter().map(bare).collect();
-    for (bundle, label) in bundles.iter().zip(labels).filter(|(bundle, _)| bundle.from == bundle.to) {
-        let extent = &mut extents[bundle.from.index()];
-        extent.half_width = extent.half_width.max(label.half_width);
-        *(if bundle.is_guess { &mut extent.below } else { &mut extent.above }) += LOOP_HEIGHT + label.above;
-    }
-    extents
-}
-
-fn opening(graph: Graph, left: f64, mut corner: Point) -> String {
-    let mut caption = String::new();
-    if let Some(text) = graph.caption() {
-        corner =
-            Point { x: corner.x.max(left + text.width() as f64 * CHARACTER_WIDTH), y: corner.y + 2.0 * LINE_HEIGHT };
-        let ([x, y], text) = ([left, corner.y].map(tenths), escape_markup(text));
-        caption = format!("<text x=\"{x}\" y=\"{y}\" text-anchor=\"start\" fill=\"{ARC}\">{text}</text>\n");
-    }
-    let (x, y) = ((left - MARGIN).floor(), -MARGIN);
-    let (width, height) = ((corner.x + MARGIN - x).ceil(), (corner.y + MARGIN - y).ceil());
+fn opening(graph: Graph, placing: &Placing) -> String {
+    let [x, y] = [placing.corner.x, placing.corner.y].map(|edge| (edge - MARGIN).round());
+    let [width, height] = [placing.size.x, placing.size.y].map(|length| (length + 2.0 * MARGIN).ceil());
+    let [shown_width, shown_height] = [width, height].map(|length| (length * placing.scale()).ceil());
     let count = graph.machine.state_count();
     let states = if count == 1 { "1 state".to_owned() } else { format!("{count} states") };
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\" \
-         role=\"img\" aria-label=\"{} with {states}\" {FONT}>\n\
-         <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{caption}",
-        graph.kind_name()
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"fsmith\" width=\"{shown_width}\" height=\"{shown_height}\" \
+         viewBox=\"{x} {y} {width} {height}\" role=\"img\" aria-label=\"{} with {states}\" \
+         font-family=\"{FONTS}\" font-size=\"{FONT_SIZE}\">\n<style>\n{}</style>\n\
+         <rect class=\"paper\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n",
+        graph.kind_name(),
+        include_str!("style.css"),
     )
 }
 
-fn draw_arrow(svg: &mut String, arrow: &Arrow, is_guess: bool, stroke: f64) {
-    let (colour, dashes) = if is_guess { (GUESS, r#" stroke-dasharray="5 4""#) } else { (ARC, "") };
-    let _ = write!(svg, r#"<path d="{}" fill="none" stroke="{colour}" stroke-width="{stroke}"{dashes}/>"#, arrow.line);
-    // A thick line would hide its head.
-    let rim = if stroke > OUTLINE_STROKE {
-        format!(r#" stroke="{colour}" stroke-width="{}""#, tenths(stroke - 1.0))
-    } else {
-        String::new()
-    };
-    let _ = write!(svg, r#"<polygon points="{}" fill="{colour}"{rim}/>"#, arrow.head);
+struct Canvas<'a> {
+    svg: String,
+    part: &'a Part<'a>,
+    placing: &'a Placing,
+    router: Router<'a>,
+    /// The count of the thickest arrow.
+    heaviest: u64,
 }
 
-fn draw_bundle(
-    svg: &mut String,
-    graph: Graph,
-    bundle: &Bundle,
-    label: &Label,
-    route: &[usize],
-    router: &Router,
-    outline: Outline,
-) {
-    let (from, to) = (bundle.from.index(), bundle.to.index());
-    let inputs: Vec<String> = bundle.inputs.iter().map(|input| input.index().to_string()).collect();
-    let (class, note) = if bundle.is_guess { ("arc guess", "\n(a guess: no example takes it)") } else { ("arc", "") };
-    let _ = write!(svg, r#"<g class="{class}" data-from="{from}" data-to="{to}" data-inputs="{}">"#, inputs.join(" "));
-    let _ = write!(svg, "<title>{}{note}</title>", label.tooltip);
-    let (centre, down) = (router.centre(from), Point { x: 0.0, y: 1.0 });
-    let (arrow, foot) = match route.get(1) {
-        Some(&cell) => (router.arrow(route), router.centre(cell).moved(down, -2.0)),
-        None if bundle.is_guess => {
-            (Arrow::looping(centre, outline, 1.0), centre.moved(down, outline.radius + LOOP_HEIGHT + label.height()))
-        }
-        None => (Arrow::looping(centre, outline, -1.0), centre.moved(down, -outline.radius - LOOP_HEIGHT)),
-    };
-    draw_arrow(svg, &arrow, bundle.is_guess, graph.stroke(bundle.from, &bundle.inputs));
-    label.draw(svg, foot, if bundle.is_guess { GUESS } else { INK });
-    *svg += "</g>\n";
-}
-
-fn draw_state(svg: &mut String, machine: &Machine, state: StateId, name: &Label, centre: Point) {
-    let fill = FILLS[machine.state_output(state).map_or(0, |output| output.index() % FILLS.len())];
-    let accepts = machine.kind() == Kind::Dfa && machine.state_output(state) == Some(ACCEPT);
-    let class = if accepts { "state accepting" } else { "state" };
-    let _ = write!(svg, r#"<g class="{class}" data-state="{}"><title>{}</title>"#, state.index(), name.tooltip);
-    for inset in [0.0, 3.5].into_iter().take(1 + usize::from(accepts)) {
-        let (half_width, radius) = (name.outline().half_width - inset, name.outline().radius - inset);
-        let [x, y, width, height, radius] =
-            [centre.x - half_width, centre.y - radius, 2.0 * half_width, 2.0 * radius, radius].map(tenths);
-        let _ = write!(
-            svg,
-            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}" stroke="{INK}" stroke-width="{OUTLINE_STROKE}"/>"#
-        );
+impl Canvas<'_> {
+    fn arrow(&mut self, arrow: &Arrow, width: f64) {
+        // A thick line would hide its head, so that grows too.
+        let (Arrow { line, head }, rim) = (arrow, tenths((width - 1.2).max(0.0)));
+        let _ = write!(self.svg, r#"<path d="{line}" stroke-width="{width}"/><polygon points="{head}" stroke-width="{rim}"/>"#);
     }
-    name.draw(svg, Point { y: centre.y + name.height() / 2.0, ..centre }, INK);
-    *svg += "</g>\n";
+
+    fn link(&mut self, link: &Link, route: &[usize]) {
+        let (bundle, direction) = (&link.bundle, self.placing.direction);
+        let class = classes("arc", [(link.is_main, "main"), (bundle.is_guess, "guess")]);
+        let (from, to) = (bundle.from.index(), bundle.to.index());
+        let (inputs, title) = (numbers("inputs", bundle.inputs.iter().map(|it| it.index())), escape_markup(&link.tooltip));
+        let _ = write!(self.svg, r#"<g class="{class}" data-from="{from}" data-to="{to}"{inputs}><title>{title}</title>"#);
+        let (side, source) = (label_side(link, direction), link.ends[0]);
+        let (arrow, cell, distance) = match route.get(1) {
+            Some(&cell) => (self.router.arrow(route), cell, LABEL_GAP),
+            None => (self.router.looping(source, side), source, self.placing.outlines[source].half.y + LOOP_HEIGHT),
+        };
+        let plain = if link.is_main { MAIN_STROKE } else { PLAIN_STROKE };
+        self.arrow(&arrow, bundle.uses(self.part.graph).map_or(plain, |uses| stroke(uses, self.heaviest)));
+        let size = size_of(&link.label);
+        let middle = self.router.centre(cell).moved(Point { x: 0.0, y: side }, distance + direction.turned(size).y / 2.0);
+        link.label.draw(&mut self.svg, direction.turned(middle).moved(size, -0.5), direction == Direction::Right);
+        self.svg += "</g>\n";
+    }
+
+    fn node(&mut self, node: &Node, place: usize, is_main: bool) {
+        let (machine, outline) = (self.part.graph.machine, self.placing.outlines[place]);
+        let [centre, half] = [self.router.centre(place), outline.half].map(|point| self.placing.direction.turned(point));
+        let output = machine.state_output(node.state);
+        let fill = FILLS[output.map_or(0, |output| output.index() % FILLS.len())];
+        let accepts = machine.kind() == Kind::Dfa && output == Some(ACCEPT);
+        let class = classes("state", [(accepts, "accepting"), (is_main, "main"), (!self.part.is_open(node.state), "cut")]);
+        let (number, title) = (node.state.index(), escape_markup(&node.tooltip));
+        let _ = write!(self.svg, r#"<g class="{class}" data-state="{number}"><title>{title}</title>"#);
+        for inset in [0.0, 3.5].into_iter().take(1 + usize::from(accepts)) {
+            let half = half.moved(Point { x: 1.0, y: 1.0 }, -inset);
+            let [x, y, width, height, radius] =
+                [centre.x - half.x, centre.y - half.y, 2.0 * half.x, 2.0 * half.y, outline.radius - inset].map(tenths);
+            let _ = write!(self.svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"/>"#);
+        }
+        node.label.draw(&mut self.svg, centre.moved(size_of(&node.label), -0.5), true);
+        self.svg += "</g>\n";
+    }
+}
+
+fn classes<const N: usize>(first: &str, others: [(bool, &str); N]) -> String {
+    let others = others.into_iter().filter(|other| other.0).map(|other| other.1);
+    std::iter::once(first).chain(others).collect::<Vec<_>>().join(" ")
 }

@@ -67,12 +67,24 @@ pub struct Sample {
     lines: Vec<u32>,
     /// Where each example starts in `inputs` and in `outputs`, and where the last one ends.
     bounds: Vec<[u32; 2]>,
+    label_words: LabelWords,
+}
+
+/// A file's own words for no and for yes. Samples that differ only in these are equal.
+#[derive(Clone, Debug, Default, Eq)]
+struct LabelWords([Option<String>; 2]);
+
+impl PartialEq for LabelWords {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Sample {
     /// A sample with no examples yet.
     pub fn new(signature: Signature) -> Self {
-        Self { signature, inputs: Vec::new(), outputs: Vec::new(), lines: Vec::new(), bounds: vec![[0, 0]] }
+        let (inputs, outputs, lines, label_words) = Default::default();
+        Self { signature, inputs, outputs, lines, bounds: vec![[0, 0]], label_words }
     }
 
     /// A sample for a DFA, from strings and whether each is accepted. Strings are split as in a file.
@@ -120,6 +132,12 @@ impl Sample {
         &self.signature
     }
 
+    /// An output as the sample's file writes it, such as `yes` where the signature has `1`.
+    pub fn output_word(&self, output: Symbol) -> &str {
+        let own = self.label_words.0.get(output.index()).and_then(Option::as_deref);
+        own.unwrap_or_else(|| self.signature.outputs().name(output))
+    }
+
     /// The number of examples, labelled or not.
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
@@ -145,7 +163,7 @@ impl Sample {
 
     /// The examples that `keep` picks, with their lines.
     pub fn filtered(&self, mut keep: impl FnMut(Example) -> bool) -> Self {
-        let mut part = Self::new(self.signature.clone());
+        let mut part = Self { label_words: self.label_words.clone(), ..Self::new(self.signature.clone()) };
         self.examples().filter(|&example| keep(example)).for_each(|example| part.append(example));
         part
     }
@@ -188,6 +206,7 @@ pub(crate) struct SampleBuilder {
     outputs: Vec<Symbol>,
     lines: Vec<u32>,
     ends: Vec<[u32; 2]>,
+    label_words: LabelWords,
 }
 
 impl SampleBuilder {
@@ -250,10 +269,11 @@ impl SampleBuilder {
         census
     }
 
-    /// Renames every output. Several may get one name.
-    pub fn rename_outputs(&mut self, rename: impl Fn(&str) -> String) -> Result<(), LimitError> {
+    /// Renames every output to `1` or `0`, and keeps the first word that was used for each.
+    pub fn settle_labels(&mut self, is_yes: impl Fn(&str) -> bool) -> Result<(), LimitError> {
         let old = std::mem::take(&mut self.output_names);
-        let new = old.names().iter().map(|name| self.output_names.intern(&rename(name)));
+        self.label_words.0 = [false, true].map(|yes| old.names().iter().find(|name| is_yes(name) == yes).cloned());
+        let new = old.names().iter().map(|name| self.output_names.intern(if is_yes(name) { "1" } else { "0" }));
         let new = new.collect::<Result<Vec<_>, _>>()?;
         self.outputs.iter_mut().for_each(|output| *output = new[output.index()]);
         Ok(())
@@ -265,6 +285,7 @@ impl SampleBuilder {
         renumber(&mut self.inputs, &self.input_names, signature.inputs());
         renumber(&mut self.outputs, &self.output_names, signature.outputs());
         self.ends.insert(0, [0, 0]);
-        Sample { signature, inputs: self.inputs, outputs: self.outputs, lines: self.lines, bounds: self.ends }
+        let Self { inputs, outputs, lines, ends: bounds, label_words, .. } = self;
+        Sample { signature, inputs, outputs, lines, bounds, label_words }
     }
 }

@@ -2,19 +2,22 @@
 
 use std::fmt::Write;
 
-use crate::picture::bundles;
-use crate::{ACCEPT, Graph, Kind};
+use crate::picture::{Names, Part, bundles_in};
+use crate::{ACCEPT, Kind};
 
 const LABEL_COLUMNS: usize = 60;
 /// Mermaid's defaults for `maxTextSize` and `maxEdges`, which a chart cannot raise for itself.
 const MOST_CHARACTERS: usize = 50_000;
 const MOST_ARROWS: usize = 500;
 
-pub fn write(graph: Graph) -> String {
-    let machine = graph.machine;
-    let mut text =
-        format!("flowchart LR\n  start[\" \"] --> s{}\n  style start fill:none,stroke:none\n", machine.start().index());
-    for state in machine.transitions().states() {
+pub fn write(part: &Part) -> String {
+    let (graph, machine) = (part.graph, part.graph.machine);
+    let mut text = "flowchart LR\n".to_owned();
+    let has_start = part.states.contains(&machine.start());
+    if has_start {
+        let _ = writeln!(text, "  start[\" \"] --> s{}\n  style start fill:none,stroke:none", machine.start().index());
+    }
+    for &state in &part.states {
         let (number, mut name) = (state.index(), escaped(&machine.state_name(state)));
         name.extend(graph.state_note(state).map(|note| format!("<br>{}", escaped(&note))));
         let _ = match (machine.kind(), machine.state_output(state)) {
@@ -25,20 +28,22 @@ pub fn write(graph: Graph) -> String {
             _ => writeln!(text, "  s{number}((\"{name}\"))"),
         };
     }
+    let names = [machine.signature().inputs(), machine.signature().outputs()].map(Names::whole);
     // The arrow to the start is the first link.
-    for (link, bundle) in (1..).zip(bundles(machine)) {
-        let label: Vec<_> = bundle.lines(graph, LABEL_COLUMNS).iter().map(|line| escaped(&line.text())).collect();
+    for (link, bundle) in (usize::from(has_start)..).zip(bundles_in(part)) {
+        let label: Vec<_> = bundle.label(graph, &names, LABEL_COLUMNS).lines().map(|line| escaped(&line)).collect();
         let arrow = if bundle.is_guess { "-.->" } else { "-->" };
         let _ = writeln!(text, "  s{} {arrow}|\"{}\"| s{}", bundle.from.index(), label.join("<br>"), bundle.to.index());
         if graph.traffic.is_some() {
             let _ = writeln!(text, "  linkStyle {link} stroke-width:{}px", graph.stroke(bundle.from, &bundle.inputs));
         }
     }
-    text.extend(
-        graph
-            .caption()
-            .map(|caption| format!("  note[\"{}\"]\n  style note fill:none,stroke:none\n", escaped(caption))),
-    );
+    for state in part.states.iter().filter(|&&state| !part.is_open(state)) {
+        let _ = writeln!(text, "  style s{} stroke-dasharray:2 3", state.index());
+    }
+    if !part.captions.is_empty() {
+        let _ = writeln!(text, "  note[\"{}\"]\n  style note fill:none,stroke:none", escaped(&part.captions.join(" ")));
+    }
     text
 }
 

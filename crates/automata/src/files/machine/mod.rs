@@ -1,6 +1,7 @@
 //! Machine files. JSON, DOT and AT&T text go both ways; the other forms are only written.
 
 mod att;
+mod code;
 mod dot;
 mod draft;
 mod json;
@@ -15,6 +16,7 @@ use base::limits::{FILE_BYTES, Limit};
 use base::{Fault, FileError, Text, Warning, files};
 
 pub use self::table::machine_table;
+use crate::picture::Part;
 use crate::{ExportError, Graph, Kind, Machine};
 
 /// A file's text is put together in memory.
@@ -40,6 +42,12 @@ pub enum MachineFormat {
     Mermaid,
     /// A regular expression for a DFA's language.
     Regex,
+    /// A Python function that runs the machine.
+    Python,
+    /// A Rust function that runs the machine.
+    Rust,
+    /// A C function that runs the machine.
+    C,
 }
 
 impl MachineFormat {
@@ -52,11 +60,24 @@ impl MachineFormat {
             "svg" => Ok(Self::Svg),
             "mmd" | "mermaid" => Ok(Self::Mermaid),
             "regex" => Ok(Self::Regex),
+            "py" => Ok(Self::Python),
+            "rs" => Ok(Self::Rust),
+            "c" => Ok(Self::C),
             _ => {
-                let remedy = "end the name in .json, .dot, .att, .svg, .mmd or .regex";
+                let remedy = "end the name in .json, .dot, .att, .svg, .mmd, .regex, .py, .rs or .c";
                 Err(FileError::new(Fault::Mismatch, path.display(), "its extension names no form of machine", remedy))
             }
         }
+    }
+
+    /// Whether this is a picture, which a [`View`](crate::View) shapes.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Svg | Self::Mermaid)
+    }
+
+    /// Whether this is a function in a programming language.
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Python | Self::Rust | Self::C)
     }
 
     /// Fails if no machine of this kind can be written in this form.
@@ -116,7 +137,7 @@ pub fn write_machine(machine: &Machine, format: MachineFormat) -> Result<String,
     write_graph(machine.into(), format)
 }
 
-/// The same for any kind of machine. JSON and regular expressions leave its traffic out.
+/// The same for any kind of machine. JSON, regular expressions and code leave its traffic out.
 pub fn write_graph(graph: Graph, format: MachineFormat) -> Result<String, ExportError> {
     let machine = graph.machine;
     format.check_kind(machine.kind())?;
@@ -125,9 +146,12 @@ pub fn write_graph(graph: Graph, format: MachineFormat) -> Result<String, Export
         MachineFormat::Json => Ok(json::write(machine)),
         MachineFormat::Dot => Ok(dot::write(graph)),
         MachineFormat::Att => Ok(att::write(graph)),
-        MachineFormat::Svg => Ok(crate::picture::to_svg(graph)?),
-        MachineFormat::Mermaid => Ok(mermaid::write(graph)),
+        MachineFormat::Svg => crate::picture::to_svg(graph),
+        MachineFormat::Mermaid => Ok(mermaid::write(&Part::of(graph)?)),
         MachineFormat::Regex => Ok(crate::regex::to_regex(machine)?),
+        MachineFormat::Python => code::python(graph),
+        MachineFormat::Rust => code::rust(graph),
+        MachineFormat::C => code::c(graph),
     }
 }
 
@@ -137,7 +161,7 @@ fn least_bytes(machine: &Machine, format: MachineFormat) -> usize {
     let is_mealy = machine.kind() == Kind::Mealy;
     let length = |output: Option<_>| output.map_or(0, |output| outputs.name(output).len());
     let (null, around_arc) = match format {
-        MachineFormat::Regex => return 0,
+        MachineFormat::Regex | MachineFormat::Python | MachineFormat::Rust | MachineFormat::C => return 0,
         MachineFormat::Json => ("null,".len() * (1 + usize::from(is_mealy)), "0,".len()),
         MachineFormat::Dot => (0, "s0 -> s0 [label=\"\"];\n".len()),
         MachineFormat::Att => (0, "0\t0\t\t\n".len()),
@@ -174,7 +198,7 @@ pub fn save_graph(graph: Graph, path: &Path) -> Result<Vec<Warning>, FileError> 
     let note = match format {
         MachineFormat::Mermaid => mermaid::note(&content),
         MachineFormat::Regex => crate::regex::note(machine),
-        MachineFormat::Svg => None,
+        MachineFormat::Svg | MachineFormat::Python | MachineFormat::Rust | MachineFormat::C => None,
         _ => (content.len() > FILE_BYTES.most()).then(|| {
             format!(
                 "fsmith cannot read this back, as it has more than {} bytes; keep another form too",

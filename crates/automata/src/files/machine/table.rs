@@ -1,8 +1,10 @@
 //! A machine as a table for the terminal. Its size is bounded, however large the machine is.
 
 use base::{Symbol, visible};
+use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
+use crate::picture::{as_class, is_character};
 use crate::{ACCEPT, Kind, Machine, StateId, as_word};
 
 /// A table any wider has a row for each arc, and not for each state.
@@ -13,6 +15,7 @@ const LONGEST_NAME: usize = 200;
 
 /// The machine as aligned text, with a key below it. `>` marks the start, `?` a guessed arc and `-` a missing one.
 ///
+/// Single characters that do the same share a row or a column, as a class such as `[a-z0-9]`.
 /// The table stops after 1,000 rows, and a name after 200 characters. A last line then says how to get the rest.
 ///
 /// ```
@@ -22,7 +25,10 @@ const LONGEST_NAME: usize = 200;
 pub fn machine_table(machine: &Machine) -> String {
     let (states, inputs) = (machine.state_count(), machine.signature().inputs().len());
     let fits = |rows: &Vec<_>| inputs <= 1 || widths(rows).iter().map(|width| width + 2).sum::<usize>() <= WIDEST;
-    let by_state = (inputs < WIDEST).then(|| by_state(machine).take(1 + MOST_ROWS + 1).collect()).filter(fits);
+    let column = |input| Vec::from_iter(machine.transitions().states().take(MOST_ROWS).map(|it| effect(machine, it, input)));
+    let columns = classed(machine, machine.transitions().symbols(), column);
+    let by_state = (columns.len() < WIDEST).then(|| by_state(machine, &columns).take(1 + MOST_ROWS + 1).collect());
+    let by_state = by_state.filter(fits);
     let lists_missing = by_state.is_some() || states * inputs <= MOST_ROWS;
     let mut rows = by_state.unwrap_or_else(|| by_arc(machine, lists_missing).take(1 + MOST_ROWS + 1).collect());
     let has_more_rows = rows.len() > 1 + MOST_ROWS;
@@ -106,15 +112,39 @@ fn arc_cell(machine: &Machine, state: StateId, input: Symbol) -> String {
     format!("{}{output}{}", shown(&machine.state_name(to)), if machine.is_guess(state, input) { "?" } else { "" })
 }
 
+/// All that an arc's cell says.
+fn effect(machine: &Machine, state: StateId, input: Symbol) -> (Option<StateId>, Option<Symbol>, bool) {
+    (machine.next(state, input), machine.arc_output(state, input), machine.is_guess(state, input))
+}
+
+/// The names of `inputs`, each with one of the inputs that it stands for. Characters with the same key share a class.
+fn classed<K: std::hash::Hash + Eq>(
+    machine: &Machine,
+    inputs: impl Iterator<Item = Symbol>,
+    key: impl Fn(Symbol) -> K,
+) -> Vec<(Symbol, String)> {
+    let name = |input| machine.signature().inputs().name(input);
+    let (characters, mut alone): (Vec<_>, Vec<_>) = inputs.partition(|&input| is_character(name(input)));
+    let mut groups: FxHashMap<K, Vec<Symbol>> = FxHashMap::default();
+    characters.into_iter().for_each(|input| groups.entry(key(input)).or_default().push(input));
+    let mut names = Vec::new();
+    for group in groups.into_values() {
+        match as_class(group.iter().map(|&input| name(input))).filter(|class| cut(class).is_none()) {
+            Some(class) => names.push((group[0], class)),
+            None => alone.extend(group),
+        }
+    }
+    names.extend(alone.into_iter().map(|input| (input, shown(name(input)))));
+    names.sort_unstable();
+    names
+}
+
 /// The heading, and then a row for each state.
-fn by_state(machine: &Machine) -> impl Iterator<Item = Vec<String>> {
-    let inputs = machine.signature().inputs();
-    let heading = state_heading(machine).into_iter().chain(inputs.names().iter().map(|name| shown(name)));
+fn by_state(machine: &Machine, columns: &[(Symbol, String)]) -> impl Iterator<Item = Vec<String>> {
+    let heading = state_heading(machine).into_iter().chain(columns.iter().map(|(_, name)| name.clone()));
     let row = |state| {
-        state_cells(machine, state)
-            .into_iter()
-            .chain(inputs.symbols().map(|input| arc_cell(machine, state, input)))
-            .collect()
+        let arcs = columns.iter().map(|&(input, _)| arc_cell(machine, state, input));
+        state_cells(machine, state).into_iter().chain(arcs).collect()
     };
     std::iter::once(heading.collect()).chain(machine.transitions().states().map(row))
 }
@@ -125,11 +155,20 @@ fn by_arc(machine: &Machine, lists_missing: bool) -> impl Iterator<Item = Vec<St
     let heading = [state_heading(machine), vec!["input".to_owned(), "next".to_owned()]].concat();
     let rows = move |state| {
         let listed = inputs.symbols().filter(move |&input| lists_missing || machine.next(state, input).is_some());
-        let mut arcs = listed.map(move |input| vec![shown(inputs.name(input)), arc_cell(machine, state, input)]);
+        let listed = classed(machine, listed, |input| effect(machine, state, input));
+        let mut arcs = listed.into_iter().map(move |(input, name)| vec![name, arc_cell(machine, state, input)]);
         let cells = state_cells(machine, state);
         let blanks = vec![String::new(); cells.len()];
         let first = [cells, arcs.next().unwrap_or_else(|| vec![String::new(); 2])].concat();
         std::iter::once(first).chain(arcs.map(move |arc| [blanks.clone(), arc].concat()))
     };
     std::iter::once(heading).chain(machine.transitions().states().flat_map(rows))
+}
+
+#[test]
+fn characters_that_do_the_same_share_a_column_or_a_row() {
+    let machine = crate::from_regex("[a-z][a-z0-9]*", None).unwrap();
+    assert!(machine_table(&machine).starts_with("  state  accepts  [0-9]  [a-z]\n"), "{}", machine_table(&machine));
+    let table = machine_table(&crate::from_regex("[0-9]abcdefghijklmnopqrstuvwxyz", None).unwrap());
+    assert!(table.starts_with("  state  accepts  input") && table.contains(" [b-z0-9] "), "{table}");
 }

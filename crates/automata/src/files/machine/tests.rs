@@ -60,19 +60,6 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(crate::generate::tests::cases(256))]
-
-    #[test]
-    fn a_picture_has_every_state_and_arc(machine in awkward_machines()) {
-        let svg = write_machine(&machine, MachineFormat::Svg).unwrap();
-        let drawn = svg.split("data-inputs=\"").skip(1).map(|rest| rest.split('"').next().unwrap().split(' ').count());
-        prop_assert_eq!(drawn.sum::<usize>(), machine.transitions().arcs().count());
-        prop_assert_eq!(svg.matches("data-state=").count(), machine.state_count());
-        prop_assert!(!svg.contains("NaN") && !svg.contains("<eps>"));
-    }
-}
-
 #[test]
 fn dot_is_read_as_people_type_it() {
     let expected = "  state  accepts  a     b\n> even   yes      odd   even\n  odd    no       even  even\n(> start)\n";

@@ -70,9 +70,8 @@ pub fn settle_kind(reading: &mut Reading) -> Result<Kind, FileError> {
             format!("the labels {labels} are all read as yes or no; if they are classes, pass `kind=moore`"),
         );
     }
-    let digit =
-        |label: &str| if pair(label).is_some_and(|pair| pair[0] == plain(label)) { "1" } else { "0" }.to_owned();
-    reading.builder.rename_outputs(digit).map_err(|error| error.in_file(text.name()))?;
+    let is_yes = |label: &str| pair(label).is_some_and(|pair| pair[0] == plain(label));
+    reading.builder.settle_labels(is_yes).map_err(|error| error.in_file(text.name()))?;
     Ok(Kind::Dfa)
 }
 

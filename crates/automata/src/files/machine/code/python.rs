@@ -1,0 +1,67 @@
+//! The function in Python 3.9 or later.
+
+use super::{NEXT_REMARK, Table, listed, quoted, rows};
+use crate::{ExportError, Graph, Kind};
+
+fn literal(name: &str) -> String {
+    quoted(name, |character| match u32::from(character) {
+        _ if character.is_alphanumeric() => character.into(),
+        code @ ..=0xffff => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    })
+}
+
+pub fn python(graph: Graph) -> Result<String, ExportError> {
+    let table = Table::of(graph)?;
+    let outputs = listed(table.outputs.iter().map(|name| name.map_or("None".to_owned(), literal)));
+    let column = format!("_COLUMNS.get(symbol, {})", table.columns() - 1);
+    let walk = format!("    for symbol in symbols:\n        state = _NEXT[state][{column}]\n");
+    let (answers, result, meaning, body) = match table.kind {
+        Kind::Dfa => (
+            format!("_ACCEPTS = [{}]", listed(table.accepts.iter().map(|&yes| if yes { "True" } else { "False" }))),
+            "bool",
+            "Whether the machine accepts",
+            format!("{walk}    return _ACCEPTS[state]"),
+        ),
+        Kind::Moore => (
+            format!("_CLASSES = [{outputs}]"),
+            "str | None",
+            "The class, or None after an unknown symbol or a missing arc, of",
+            format!("{walk}    return _CLASSES[state]"),
+        ),
+        Kind::Mealy => (
+            format!("_SAID = [{}]\n_OUTPUTS = [{outputs}]", rows(&table.said, ['[', ']'])),
+            "list[str | None]",
+            "The outputs, which are None from an unknown symbol or a missing arc on, for",
+            format!(
+                "    outputs = []\n    for symbol in symbols:\n        column = {column}\n        \
+                 outputs.append(_OUTPUTS[_SAID[state][column]])\n        state = _NEXT[state][column]\n    return outputs"
+            ),
+        ),
+    };
+    let (argument, splitting) = match table.takes_text {
+        true => ("a string", ""),
+        false => ("a list of symbols, or a string of them with spaces between", "    if isinstance(symbols, str):\n        symbols = symbols.split()\n"),
+    };
+    let columns = listed(table.inputs.iter().map(|(name, column)| format!("{}: {column}", literal(name))));
+    let (title, next, start) = (table.title(), rows(&table.next, ['[', ']']), table.start);
+    Ok(format!(
+        r#""""{title}"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+_COLUMNS: dict[str, int] = {{{columns}}}
+# {NEXT_REMARK}
+_NEXT = [{next}]
+{answers}
+
+
+def predict(symbols: Iterable[str]) -> {result}:
+    """{meaning} {argument}."""
+{splitting}    state = {start}
+{body}
+"#
+    ))
+}
