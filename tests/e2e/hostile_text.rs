@@ -56,11 +56,10 @@ fn they_cannot_break_out_of_the_report() {
     let page = learned().read("r.html");
     assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (3, 3));
     assert!(!page.contains("<b>&amp;") && !page.contains("src=") && !page.contains("href="));
-    let data = page.split("id=\"machine\">").nth(1).unwrap().split("</script>").next().unwrap();
-    assert!(serde_json::from_str::<Value>(data).unwrap()["inputs"].as_array().unwrap().contains(&"</script>".into()));
-    assert!(page.contains(
-        "<tr><td>62</td><td><button class=\"string\" value=\".*\">.*</button></td><td><code>&lt;/script&gt;"
-    ));
+    let data = page.split("id=\"data\">").nth(1).unwrap().split("</script>").next().unwrap();
+    let data: Value = serde_json::from_str(data).unwrap();
+    assert!(data["machines"][0]["inputs"].as_array().unwrap().contains(&"</script>".into()));
+    assert_eq!(data["listings"][0]["groups"][0]["rows"][0][2][0], 62);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Tests that run the `fsmith` binary as a user would. `cargo test --release` builds it first.
 
+mod browser;
+mod code;
 mod configs;
 mod docs;
 mod experiment;
@@ -14,5 +16,6 @@ mod morphism;
 mod net;
 mod nothing_lost;
 mod probe;
+mod pictures;
 mod real_files;
 mod resuming;

@@ -69,7 +69,10 @@ impl<'a> Graph<'a> {
     /// The share of a state's visits that leave by an arc.
     pub(crate) fn arc_chance(&self, from: StateId, input: Symbol) -> Option<f64> {
         let traffic = self.traffic?;
-        Some(traffic.arcs[self.machine.transitions().arc_index(from, input)] as f64 / traffic.visits[from.index()] as f64)
+        Some(
+            traffic.arcs[self.machine.transitions().arc_index(from, input)] as f64
+                / traffic.visits[from.index()] as f64,
+        )
     }
 
     /// The share of a state's visits that end there, unless none does.

@@ -35,13 +35,18 @@ pub struct Chart<'a> {
     pub log_y: bool,
     /// Whether a line goes through the points of each series.
     pub is_joined: bool,
+    /// Whether a linear y axis starts at 0.
+    pub from_zero: bool,
 }
 
 impl Chart<'_> {
     pub fn svg(&self, series: &[Series]) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
         let all = || series.iter().flat_map(|(_, points)| points);
         let x_axis = Axis::over(all().map(|point| point.0), self.log_x);
-        let y_axis = Axis::over(all().map(|point| point.1), self.log_y);
+        let mut y_axis = Axis::over(all().map(|point| point.1).chain(self.from_zero.then_some(0.0)), self.log_y);
+        if self.from_zero {
+            y_axis.scaled = (0.0..y_axis.scaled.range().end).into();
+        }
         let longest_name = series.iter().map(|(name, _)| name.chars().count() as u32).max().unwrap_or(0);
         let legend_width = if longest_name == 0 { 0 } else { 40 + 7 * longest_name };
 

@@ -36,7 +36,11 @@ pub fn bundles_in(part: &Part) -> impl Iterator<Item = Bundle> {
 pub fn gathered(graph: Graph, from: StateId, arcs: impl Iterator<Item = (Symbol, bool)>) -> Vec<Bundle> {
     let mut inputs: BTreeMap<_, Vec<Symbol>> = BTreeMap::new();
     for (input, is_guess) in arcs {
-        graph.machine.next(from, input).into_iter().for_each(|to| inputs.entry((to, is_guess)).or_default().push(input));
+        graph
+            .machine
+            .next(from, input)
+            .into_iter()
+            .for_each(|to| inputs.entry((to, is_guess)).or_default().push(input));
     }
     inputs.into_iter().map(|((to, is_guess), inputs)| Bundle { from, to, is_guess, inputs }).collect()
 }

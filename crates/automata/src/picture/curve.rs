@@ -160,7 +160,10 @@ impl<'a> Router<'a> {
     fn way_out(&self, state: usize, neighbour: usize, heading: f64) -> Vec<(Point, Point)> {
         let (outline, centre, angle) = (self.outlines[state], self.centre(state), self.ports[&(state, neighbour)]);
         let (level, direction) = (Point { x: heading, y: 0.0 }, Point { x: heading * angle.cos(), y: angle.sin() });
-        let flat = Point { x: heading * (outline.half.x - outline.radius), y: (outline.half.y - outline.radius) * angle / WIDEST_ANGLE };
+        let flat = Point {
+            x: heading * (outline.half.x - outline.radius),
+            y: (outline.half.y - outline.radius) * angle / WIDEST_ANGLE,
+        };
         let mut points = vec![(centre.moved(flat, 1.0).moved(direction, outline.radius), direction)];
         let half_width = self.bands[self.grid.cells[state].column].half_width;
         if half_width > outline.half.x + NARROW {

@@ -18,7 +18,7 @@ use crate::{ACCEPT, Kind, StateId};
 
 /// A rule must spare so many arcs, and a sink must have so many sources to be folded.
 const WORTHWHILE: usize = 3;
-/// What a state's rule must spare, unless its arcs are loops or lead to a sink.
+/// What a rule for one state must spare, unless its arcs are loops or lead to a sink.
 const MANY_INPUTS: usize = 8;
 /// A machine whose arcs make no more labels than this is clearer with no rules, except for a sink.
 const FEW_LABELS: usize = 12;
@@ -84,6 +84,8 @@ pub struct Habits<'a> {
     open: Vec<StateId>,
     sinks: FxHashSet<StateId>,
     is_small: bool,
+    /// Whether each input is one character.
+    has_characters: bool,
     rules: BTreeMap<Scope, Effect>,
 }
 
@@ -91,12 +93,14 @@ impl<'a> Habits<'a> {
     pub fn of(part: &'a Part<'a>) -> Self {
         let open = part.states.iter().copied().filter(|&state| part.is_open(state)).collect();
         let rules = BTreeMap::from([(Scope::All, NO_ARC)]);
-        let mut habits = Self { part, open, sinks: FxHashSet::default(), is_small: false, rules };
+        let has_characters = part.graph.machine.signature().inputs().names().iter().all(|name| is_character(name));
+        let mut habits = Self { part, open, sinks: FxHashSet::default(), is_small: false, has_characters, rules };
         habits.sinks = habits.find_sinks();
         let labels = habits.open.iter().flat_map(|&state| habits.by_effect(state).into_keys());
         habits.is_small = labels.filter(|&effect| effect != NO_ARC).nth(FEW_LABELS).is_none();
         habits.choose_overall();
-        if !habits.is_small {
+        // A rule for one of many characters would only break up their classes.
+        if !habits.is_small && (!habits.has_characters || habits.symbols().count() <= MANY_INPUTS) {
             habits.symbols().for_each(|input| habits.choose_for_input(input));
             // What the other inputs do may now be common enough.
             habits.choose_overall();
@@ -159,7 +163,11 @@ impl<'a> Habits<'a> {
     }
 
     /// The commonest wanted effect of some arcs, how many it fits, and how many more those are than the rules so far fit.
-    fn commonest(&self, arcs: impl Iterator<Item = Arc> + Clone, is_wanted: impl Fn(Effect) -> bool) -> Option<(Effect, usize, usize)> {
+    fn commonest(
+        &self,
+        arcs: impl Iterator<Item = Arc> + Clone,
+        is_wanted: impl Fn(Effect) -> bool,
+    ) -> Option<(Effect, usize, usize)> {
         let mut counts: FxHashMap<Effect, usize> = FxHashMap::default();
         for effect in arcs.clone().filter_map(|arc| self.effect(arc)).filter(|&effect| is_wanted(effect)) {
             *counts.entry(effect).or_default() += 1;
@@ -183,43 +191,50 @@ impl<'a> Habits<'a> {
 
     fn choose_for_input(&mut self, input: Symbol) {
         let arcs = self.open.iter().filter(|state| !self.sinks.contains(state)).map(|&state| (state, input));
-        let holds_widely = |&(_, fitted, gain): &(Effect, usize, usize)| gain >= WORTHWHILE && 2 * fitted >= arcs.clone().count();
+        let holds_widely =
+            |&(_, fitted, gain): &(Effect, usize, usize)| gain >= WORTHWHILE && 2 * fitted >= arcs.clone().count();
         let chosen = self.commonest(arcs.clone(), |_| true).filter(holds_widely);
         self.rules.extend(chosen.map(|(effect, ..)| (Scope::Input(input), effect)));
     }
 
     fn choose_for_state(&mut self, state: StateId) {
-        let Some((effect, _, gain)) = self.commonest(self.symbols().map(|input| (state, input)), |_| true) else { return };
+        let Some((effect, _, gain)) = self.commonest(self.symbols().map(|input| (state, input)), |_| true) else {
+            return;
+        };
         let is_idle = effect.target == Target::Same && effect.output.is_some();
         let least = match () {
             () if self.sinks.contains(&state) => 1,
             () if effect == NO_ARC || self.leads_to_sink(effect) || (is_idle && !self.is_small) => WORTHWHILE,
             // A class says it better, and on the arrow.
-            () if self.has_characters() => usize::MAX,
+            () if self.has_characters => usize::MAX,
             () => MANY_INPUTS,
         };
         self.rules.extend((gain >= least).then_some((Scope::State(state), effect)));
     }
 
-    fn has_characters(&self) -> bool {
-        self.part.graph.machine.signature().inputs().names().iter().all(|name| is_character(name))
-    }
-
     /// Splits the part into arrows and rules. The arcs of `backbone` are arrows, unless they lead to a sink.
     pub fn fold(&self, backbone: &FxHashSet<Arc>, sharing: Sharing) -> Folded {
-        let (machine, has_characters) = (self.part.graph.machine, self.has_characters());
+        let (machine, has_characters) = (self.part.graph.machine, self.has_characters);
         let mut drawn: BTreeMap<StateId, Vec<(Effect, Vec<Symbol>)>> = BTreeMap::new();
         let mut exceptions: BTreeMap<(Vec<Symbol>, Effect, bool), Vec<StateId>> = BTreeMap::new();
         let mut tallies: BTreeMap<Scope, Tally> = BTreeMap::new();
         for &state in &self.part.states {
-            for (effect, inputs) in self.by_effect(state).into_iter().filter(|it| it.0 != NO_ARC || self.part.is_open(state)) {
-                let is_needed = |input| !self.part.is_open(state) || (backbone.contains(&(state, input)) && !self.leads_to_sink(effect));
+            for (effect, inputs) in
+                self.by_effect(state).into_iter().filter(|it| it.0 != NO_ARC || self.part.is_open(state))
+            {
+                let is_needed = |input| {
+                    !self.part.is_open(state) || (backbone.contains(&(state, input)) && !self.leads_to_sink(effect))
+                };
                 let is_odd = |&input: &Symbol| is_needed(input) || !self.is_usual((state, input));
                 // Taking a few characters out of a class would only make it longer.
-                let keeps_class = has_characters && effect != NO_ARC && !self.leads_to_sink(effect) && inputs.iter().any(is_odd);
+                let keeps_class =
+                    has_characters && effect != NO_ARC && !self.leads_to_sink(effect) && inputs.iter().any(is_odd);
                 let (odd, usual): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|input| keeps_class || is_odd(input));
                 for input in usual {
-                    tallies.entry(self.rule_for((state, input)).0).or_default().add(1, usize::from(machine.is_guess(state, input)));
+                    tallies
+                        .entry(self.rule_for((state, input)).0)
+                        .or_default()
+                        .add(1, usize::from(machine.is_guess(state, input)));
                 }
                 if odd.iter().any(|&input| is_needed(input)) {
                     drawn.entry(state).or_default().push((effect, odd));
@@ -267,7 +282,8 @@ impl<'a> Habits<'a> {
     fn bundled(&self, state: StateId, groups: &[(Effect, Vec<Symbol>)]) -> Vec<Bundle> {
         let is_guess = |input| self.part.graph.machine.is_guess(state, input);
         let arcs = groups.iter().flat_map(|(_, inputs)| {
-            let stands_apart = (self.is_small && inputs.len() < WORTHWHILE) || inputs.iter().all(|&input| is_guess(input));
+            let stands_apart =
+                (self.is_small && inputs.len() < WORTHWHILE) || inputs.iter().all(|&input| is_guess(input));
             inputs.iter().map(move |&input| (input, stands_apart && is_guess(input)))
         });
         gathered(self.part.graph, state, arcs)

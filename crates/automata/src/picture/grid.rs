@@ -124,7 +124,9 @@ fn ranks(scene: &Scene) -> Vec<usize> {
     }
     // A sink whose arcs are all in the legend stands at the end.
     let last = ranks.iter().copied().max().unwrap_or(0);
-    (0..count).filter(|&state| neighbours[state].is_empty() && state != scene.root).for_each(|state| ranks[state] = last);
+    (0..count)
+        .filter(|&state| neighbours[state].is_empty() && state != scene.root)
+        .for_each(|state| ranks[state] = last);
     ranks
 }
 

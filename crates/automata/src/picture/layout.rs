@@ -108,7 +108,8 @@ impl Placing {
             let clearance = if direction == Direction::Down { 10.0 } else { 0.0 };
             let extent = &mut grid.cells[cell].extent;
             extent.half_width = extent.half_width.max(size.x / 2.0 + 2.0);
-            *(if label_side(link, direction) < 0.0 { &mut extent.above } else { &mut extent.below }) += height + size.y + clearance;
+            *(if label_side(link, direction) < 0.0 { &mut extent.above } else { &mut extent.below }) +=
+                height + size.y + clearance;
         }
         place::set_heights(&mut grid);
         let bands = place::bands(&grid, direction);
@@ -145,9 +146,10 @@ fn with_legend(graph: Point, legend: &Legend) -> (Point, Flow, Point) {
     let whole = legend.flow(f64::INFINITY).size.y;
     let heights = (1..=MOST_LEGEND_COLUMNS).map(|columns| whole / f64::from(columns) + 2.0 * GAP).chain([graph.y]);
     let offsets = [Point { x: 0.0, y: graph.y + GAP }, Point { x: graph.x + GAP, y: 0.0 }];
-    let options = heights.flat_map(|height| offsets.map(|offset| (legend.flow(height), offset))).map(|(flow, offset)| {
-        (Point { x: graph.x.max(offset.x + flow.size.x), y: graph.y.max(offset.y + flow.size.y) }, flow, offset)
-    });
+    let options =
+        heights.flat_map(|height| offsets.map(|offset| (legend.flow(height), offset))).map(|(flow, offset)| {
+            (Point { x: graph.x.max(offset.x + flow.size.x), y: graph.y.max(offset.y + flow.size.y) }, flow, offset)
+        });
     // Of those that fit with room to spare, the first is best: one column, under the graph.
     let worth = |size: Point| room(size).min(SCREEN.x / USUAL_WIDTH);
     let best = options.filter(|_| whole > 0.0).min_by(|first, second| worth(second.0).total_cmp(&worth(first.0)));
@@ -162,7 +164,10 @@ fn outline(node: &Node, direction: Direction) -> Outline {
     let size = size_of(&node.label);
     let half_height = 10.0 + size.y / 2.0;
     let radius = half_height.min(31.0);
-    Outline { radius, half: direction.turned(Point { x: half_height.max(size.x / 2.0 + 0.45 * radius), y: half_height }) }
+    Outline {
+        radius,
+        half: direction.turned(Point { x: half_height.max(size.x / 2.0 + 0.55 * radius), y: half_height }),
+    }
 }
 
 /// -1 if a label stands above its arrow, in the grid's terms, and 1 if below. A guessed loop takes the other side.

@@ -54,7 +54,8 @@ impl Table {
     fn draw_row(&self, svg: &mut String, row: &Row, mut corner: Point) {
         let _ = write!(svg, "<g {}>", row.attributes);
         if self.heading.is_some() {
-            let [x, y, width, height] = [corner.x - 3.0, corner.y - 1.0, self.width() + 6.0, row.height() - 1.0].map(tenths);
+            let [x, y, width, height] =
+                [corner.x - 3.0, corner.y - 1.0, self.width() + 6.0, row.height() - 1.0].map(tenths);
             let _ = write!(svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="3"/>"#);
         }
         for (cell, width) in row.cells.iter().zip(&self.widths) {
@@ -116,7 +117,11 @@ impl Legend {
                     Target::State(state) => Block::of(STATES_COLUMNS, Ink::Name, name(state)),
                     Target::Nowhere => note("no arc"),
                 },
-                Block::of(OUTPUT_COLUMNS, Ink::Output, &rule.effect.output.map(|it| outputs.of(it)).unwrap_or_default()),
+                Block::of(
+                    OUTPUT_COLUMNS,
+                    Ink::Output,
+                    &rule.effect.output.map(|it| outputs.of(it)).unwrap_or_default(),
+                ),
                 Block::of(TEXT_COLUMNS, Ink::Guess, &guesses),
             ];
             let states = rule.states.as_ref().map(|it| numbers("states", it.iter().map(|state| state.index())));
@@ -131,7 +136,8 @@ impl Legend {
 
     pub fn add_glossary(&mut self, [inputs, outputs]: &[Names; 2]) {
         let rows = [(inputs, Ink::Name), (outputs, Ink::Output)].into_iter().flat_map(|(names, ink)| {
-            let row = move |pair: [String; 2]| Row::new(r#"class="short""#, pair.map(|it| Block::of(TEXT_COLUMNS, ink, &it)));
+            let row =
+                move |pair: [String; 2]| Row::new(r#"class="short""#, pair.map(|it| Block::of(TEXT_COLUMNS, ink, &it)));
             names.glossary().into_iter().map(row)
         });
         self.add("Short for:", None, rows.collect());
@@ -139,7 +145,10 @@ impl Legend {
 
     pub fn add_access<'a>(&mut self, ways: impl Iterator<Item = (&'a String, &'a String)>) {
         let row = |(name, way): (&String, &String)| {
-            Row::new(r#"class="way""#, [Block::of(STATES_COLUMNS, Ink::Name, name), Block::of(TEXT_COLUMNS, Ink::Access, way)])
+            Row::new(
+                r#"class="way""#,
+                [Block::of(STATES_COLUMNS, Ink::Name, name), Block::of(TEXT_COLUMNS, Ink::Access, way)],
+            )
         };
         self.add("The shortest string to each state:", None, ways.map(row).collect());
     }

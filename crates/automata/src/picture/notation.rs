@@ -19,7 +19,8 @@ pub fn legible(name: &str) -> String {
 }
 
 fn needs_code(character: char) -> bool {
-    let is_format = matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}');
+    let is_format =
+        matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}');
     let is_blank = character != ' ' && (character.is_whitespace() || character.is_control());
     is_format || is_blank || matches!(character, SPACE | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

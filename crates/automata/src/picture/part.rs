@@ -74,7 +74,9 @@ impl<'a> Part<'a> {
     pub fn shows(&self, from: StateId, input: Symbol) -> bool {
         let Some(to) = self.graph.machine.next(from, input) else { return false };
         let is_in_reach = self.is_open(from) || (self.graph.view.focus.is_some() && to == self.root);
-        is_in_reach && self.is_frequent(from, input) && self.busiest.as_ref().is_none_or(|it| it.contains(&(from, input)))
+        is_in_reach
+            && self.is_frequent(from, input)
+            && self.busiest.as_ref().is_none_or(|it| it.contains(&(from, input)))
     }
 
     fn is_frequent(&self, from: StateId, input: Symbol) -> bool {
@@ -88,14 +90,16 @@ impl<'a> Part<'a> {
         let is_within = |state, most: usize| access.depth(state).is_some_and(|depth| depth <= most);
         let most = steps.unwrap_or(usize::MAX);
         self.is_open = self.states.iter().map(|&state| most > 0 && is_within(state, most - 1)).collect();
-        let is_shown = |&state: &StateId| is_within(state, most) || graph.exits(state).any(|(on, _)| self.shows(state, on));
+        let is_shown =
+            |&state: &StateId| is_within(state, most) || graph.exits(state).any(|(on, _)| self.shows(state, on));
         self.states = self.states.iter().copied().filter(is_shown).collect();
 
         if let Some(steps) = steps {
             let (root, plural) = (legible(&graph.machine.state_name(self.root)), if steps == 1 { "" } else { "s" });
             let sources = if view.focus.is_some() { ", and those that lead to it" } else { "" };
             let shown = self.states.len();
-            self.captions.push(format!("{shown} of {all} states: those within {steps} step{plural} of {root}{sources}."));
+            self.captions
+                .push(format!("{shown} of {all} states: those within {steps} step{plural} of {root}{sources}."));
         }
         if self.states.iter().any(|&state| !self.is_open(state)) {
             self.captions.push("A state with a dotted outline may have more arcs.".to_owned());
@@ -103,7 +107,11 @@ impl<'a> Part<'a> {
         if let Some(least) = view.min_count {
             let arcs = graph.machine.transitions().arcs();
             let rare = arcs.filter(|&(from, input, _)| !self.is_frequent(from, input)).count();
-            let lost = if steps.is_none() { format!(", and {} of {all} states", all - self.states.len()) } else { String::new() };
+            let lost = if steps.is_none() {
+                format!(", and {} of {all} states", all - self.states.len())
+            } else {
+                String::new()
+            };
             let arcs = graph.machine.transitions().arcs().count();
             self.captions.push(format!("Left out, as taken fewer than {least} times: {rare} of {arcs} arcs{lost}."));
         }
@@ -112,7 +120,8 @@ impl<'a> Part<'a> {
     /// Each arc is the busiest that leaves the states so far, so all can be reached.
     fn keep_busiest(&mut self, traffic: &Traffic) {
         let graph = self.graph;
-        let leaving = |from| graph.exits(from).map(move |(on, to)| (graph.uses(from, on).unwrap_or(0), Reverse((from, on)), to));
+        let leaving =
+            |from| graph.exits(from).map(move |(on, to)| (graph.uses(from, on).unwrap_or(0), Reverse((from, on)), to));
         let (mut states, mut arcs) = (vec![self.root], FxHashSet::default());
         let mut waiting = BinaryHeap::from_iter(leaving(self.root));
         let [events, traces] = [&traffic.arcs, &traffic.ends].map(|counts| counts.iter().sum::<u64>() as f64);

@@ -99,7 +99,8 @@ impl<'a> Subject<'a> {
         ARROWS.check(bundles.len() + rules.len())?;
         let names = self.names(&bundles, brevity.columns);
         let place = |state| part.states.partition_point(|&other| other < state);
-        let links: Vec<Link> = bundles.into_iter().map(|it| self.link([it.from, it.to].map(place), it, &names)).collect();
+        let links: Vec<Link> =
+            bundles.into_iter().map(|it| self.link([it.from, it.to].map(place), it, &names)).collect();
 
         let ways: Vec<_> = part.states.iter().map(|&state| self.access_string(state, &names[0])).collect();
         let are_short = ways.iter().flatten().all(|way| way.width() <= ACCESS_COLUMNS);
@@ -118,7 +119,7 @@ impl<'a> Subject<'a> {
         let nodes = part.states.iter().zip(&state_names).zip(&ways).map(node).collect();
 
         let mut legend = Legend::default();
-        self.add_remarks(&mut legend, &links, !rules.is_empty());
+        self.add_remarks(&mut legend, &links, !rules.is_empty(), are_short);
         legend.add_rules(&rules, &names, |state| &state_names[place(state)]);
         legend.add_glossary(&names);
         if !are_short {
@@ -175,7 +176,9 @@ impl<'a> Subject<'a> {
         notes.for_each(|note| label.add(Ink::Output, &note));
         way.into_iter().for_each(|way| label.add(Ink::Access, way));
         let mut tooltip = Block::of(TOOLTIP_COLUMNS, Ink::Name, name);
-        self.access_string(state, &inputs).into_iter().for_each(|way| tooltip.add(Ink::Access, &format!("reached by {way}")));
+        self.access_string(state, &inputs)
+            .into_iter()
+            .for_each(|way| tooltip.add(Ink::Access, &format!("reached by {way}")));
         Node { state, label, tooltip: tooltip.lines().collect::<Vec<_>>().join("\n") }
     }
 
@@ -192,13 +195,14 @@ impl<'a> Subject<'a> {
         Link { label: bundle.label(graph, names, columns), bundle, ends, is_main, tooltip }
     }
 
-    fn add_remarks(&self, legend: &mut Legend, links: &[Link], has_rules: bool) {
+    fn add_remarks(&self, legend: &mut Legend, links: &[Link], has_rules: bool, has_ways: bool) {
         let graph = self.part.graph;
         let main = format!("Main path: {}.", self.main.meaning);
         let remarks = [
             (has_rules && graph.view.min_count.is_some(), Ink::Note, "The rules do not speak for the arcs left out."),
             (links.iter().any(|link| link.is_main), Ink::Main, &main),
             (links.iter().any(|link| link.bundle.is_guess), Ink::Guess, "Dashed: a guess, which no example takes."),
+            (has_ways, Ink::Note, "In each state: a shortest string to it."),
             (graph.has_counts() && links.len() > 1, Ink::Note, "Thicker: taken more often."),
         ];
         let captions = self.part.captions.iter().map(|caption| (Ink::Note, caption.as_str()));

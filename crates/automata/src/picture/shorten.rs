@@ -38,7 +38,10 @@ impl<'a> Names<'a> {
             let own: FxHashSet<&str> = words(name).into_iter().map(|word| &name[word]).collect();
             own.into_iter().for_each(|word| *holders.entry(word).or_default() += 1);
         }
-        let long = used.iter().map(|&symbol| (symbol, alphabet.name(symbol))).filter(|(_, name)| name.width() > columns + LEAST_SAVING);
+        let long = used
+            .iter()
+            .map(|&symbol| (symbol, alphabet.name(symbol)))
+            .filter(|(_, name)| name.width() > columns + LEAST_SAVING);
         let stem = |name| if columns < FEWEST_COLUMNS { letter.into() } else { gist(name, columns, &holders) };
         let mut by_stem: BTreeMap<String, Vec<Symbol>> = BTreeMap::new();
         long.for_each(|(symbol, name)| by_stem.entry(stem(name)).or_default().push(symbol));
@@ -114,7 +117,12 @@ fn gist(name: &str, columns: usize, holders: &FxHashMap<&str, usize>) -> String 
 
 #[test]
 fn a_short_form_keeps_what_sets_its_symbol_apart() {
-    let long = ["LINK|LINK_CONTROL|LENGTH_REPLY", "LINK|LINK_CONTROL|FEATURE_REPLY", "xxxxxxxxxxxxxxxxxxxa", "xxxxxxxxxxxxxxxxxxxb"];
+    let long = [
+        "LINK|LINK_CONTROL|LENGTH_REPLY",
+        "LINK|LINK_CONTROL|FEATURE_REPLY",
+        "xxxxxxxxxxxxxxxxxxxa",
+        "xxxxxxxxxxxxxxxxxxxb",
+    ];
     let alphabet = Alphabet::new(long.iter().chain(&["o1"])).unwrap();
     let short = |columns| {
         let names = Names::within(&alphabet, &alphabet.symbols().collect(), columns, 'o');

@@ -72,15 +72,20 @@ impl Canvas<'_> {
     fn arrow(&mut self, arrow: &Arrow, width: f64) {
         // A thick line would hide its head, so that grows too.
         let (Arrow { line, head }, rim) = (arrow, tenths((width - 1.2).max(0.0)));
-        let _ = write!(self.svg, r#"<path d="{line}" stroke-width="{width}"/><polygon points="{head}" stroke-width="{rim}"/>"#);
+        let _ = write!(
+            self.svg,
+            r#"<path d="{line}" stroke-width="{width}"/><polygon points="{head}" stroke-width="{rim}"/>"#
+        );
     }
 
     fn link(&mut self, link: &Link, route: &[usize]) {
         let (bundle, direction) = (&link.bundle, self.placing.direction);
         let class = classes("arc", [(link.is_main, "main"), (bundle.is_guess, "guess")]);
         let (from, to) = (bundle.from.index(), bundle.to.index());
-        let (inputs, title) = (numbers("inputs", bundle.inputs.iter().map(|it| it.index())), escape_markup(&link.tooltip));
-        let _ = write!(self.svg, r#"<g class="{class}" data-from="{from}" data-to="{to}"{inputs}><title>{title}</title>"#);
+        let (inputs, title) =
+            (numbers("inputs", bundle.inputs.iter().map(|it| it.index())), escape_markup(&link.tooltip));
+        let _ =
+            write!(self.svg, r#"<g class="{class}" data-from="{from}" data-to="{to}"{inputs}><title>{title}</title>"#);
         let (side, source) = (label_side(link, direction), link.ends[0]);
         let (arrow, cell, distance) = match route.get(1) {
             Some(&cell) => (self.router.arrow(route), cell, LABEL_GAP),
@@ -89,25 +94,31 @@ impl Canvas<'_> {
         let plain = if link.is_main { MAIN_STROKE } else { PLAIN_STROKE };
         self.arrow(&arrow, bundle.uses(self.part.graph).map_or(plain, |uses| stroke(uses, self.heaviest)));
         let size = size_of(&link.label);
-        let middle = self.router.centre(cell).moved(Point { x: 0.0, y: side }, distance + direction.turned(size).y / 2.0);
+        let middle =
+            self.router.centre(cell).moved(Point { x: 0.0, y: side }, distance + direction.turned(size).y / 2.0);
         link.label.draw(&mut self.svg, direction.turned(middle).moved(size, -0.5), direction == Direction::Right);
         self.svg += "</g>\n";
     }
 
     fn node(&mut self, node: &Node, place: usize, is_main: bool) {
         let (machine, outline) = (self.part.graph.machine, self.placing.outlines[place]);
-        let [centre, half] = [self.router.centre(place), outline.half].map(|point| self.placing.direction.turned(point));
+        let [centre, half] =
+            [self.router.centre(place), outline.half].map(|point| self.placing.direction.turned(point));
         let output = machine.state_output(node.state);
         let fill = FILLS[output.map_or(0, |output| output.index() % FILLS.len())];
         let accepts = machine.kind() == Kind::Dfa && output == Some(ACCEPT);
-        let class = classes("state", [(accepts, "accepting"), (is_main, "main"), (!self.part.is_open(node.state), "cut")]);
+        let class =
+            classes("state", [(accepts, "accepting"), (is_main, "main"), (!self.part.is_open(node.state), "cut")]);
         let (number, title) = (node.state.index(), escape_markup(&node.tooltip));
         let _ = write!(self.svg, r#"<g class="{class}" data-state="{number}"><title>{title}</title>"#);
         for inset in [0.0, 3.5].into_iter().take(1 + usize::from(accepts)) {
             let half = half.moved(Point { x: 1.0, y: 1.0 }, -inset);
             let [x, y, width, height, radius] =
                 [centre.x - half.x, centre.y - half.y, 2.0 * half.x, 2.0 * half.y, outline.radius - inset].map(tenths);
-            let _ = write!(self.svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"/>"#);
+            let _ = write!(
+                self.svg,
+                r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"/>"#
+            );
         }
         node.label.draw(&mut self.svg, centre.moved(size_of(&node.label), -0.5), true);
         self.svg += "</g>\n";

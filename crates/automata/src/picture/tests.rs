@@ -94,7 +94,9 @@ fn cells(row: &str) -> Vec<&str> {
 }
 
 fn state_names(svg: &str) -> BTreeMap<&str, String> {
-    groups(svg, "state").map(|it| (between(it, "data-state=\"", "\"").unwrap(), names(&runs(it)[0].1).remove(0))).collect()
+    groups(svg, "state")
+        .map(|it| (between(it, "data-state=\"", "\"").unwrap(), names(&runs(it)[0].1).remove(0)))
+        .collect()
 }
 
 /// Spells out a short input, or a short output if `ink` says so.
@@ -121,7 +123,9 @@ fn rebuilt(svg: &str, inputs: &[String]) -> Arcs {
     for row in groups(svg, "rule").map(cells) {
         let output = cell_names(row[3]).map(|mut name| whole(svg, "output", name.remove(0)));
         for from in cell_names(row[0]).unwrap_or_else(|| states.values().cloned().collect()) {
-            let to = cell_names(row[2]).map(|mut it| it.remove(0)).or_else(|| row[2].contains("stays").then(|| from.clone()));
+            let to = cell_names(row[2])
+                .map(|mut it| it.remove(0))
+                .or_else(|| row[2].contains("stays").then(|| from.clone()));
             for arc in cell_names(row[1]).map_or(inputs.to_vec(), inputs_of).into_iter().map(|it| (from.clone(), it)) {
                 if settled.insert(arc.clone()) {
                     arcs.extend(to.clone().map(|to| (arc, (to, output.clone()))));
@@ -154,8 +158,11 @@ fn assert_no_text_overlaps(svg: &str) {
     let boxes: Vec<_> = svg.split("<text").skip(1).map(bounds).collect();
     let frame: Vec<f64> = between(svg, "viewBox=\"", "\"").unwrap().split(' ').map(|it| it.parse().unwrap()).collect();
     for (done, one) in boxes.iter().enumerate() {
-        assert!(one[0] >= frame[0] && one[1] <= frame[0] + frame[2] && one[2] >= frame[1] && one[3] <= frame[1] + frame[3]);
-        let overlaps = |other: &&[f64; 4]| one[0] < other[1] && other[0] < one[1] && one[2] < other[3] && other[2] < one[3];
+        assert!(
+            one[0] >= frame[0] && one[1] <= frame[0] + frame[2] && one[2] >= frame[1] && one[3] <= frame[1] + frame[3]
+        );
+        let overlaps =
+            |other: &&[f64; 4]| one[0] < other[1] && other[0] < one[1] && one[2] < other[3] && other[2] < one[3];
         assert_eq!(boxes[..done].iter().find(overlaps), None, "{one:?}");
     }
 }
@@ -187,7 +194,14 @@ fn drawn(machine: &Machine, view: &View) -> String {
 
 /// A machine with habits, as real ones have: arcs that go to a sink, stay, are missing, or do what their input mostly does.
 fn habitual(seed: u64, states: usize, inputs: &[&str]) -> Machine {
-    let outputs = ["ok", "", "a, b", "<no>", "Alert Fatal (Unexpected message) & Closed|ONE", "Alert Fatal (Unexpected message) & Closed|TWO  x"];
+    let outputs = [
+        "ok",
+        "",
+        "a, b",
+        "<no>",
+        "Alert Fatal (Unexpected message) & Closed|ONE",
+        "Alert Fatal (Unexpected message) & Closed|TWO  x",
+    ];
     let (rng, kind) = (&mut seeded(seed, &[]), [Kind::Dfa, Kind::Moore, Kind::Mealy][seed as usize % 3]);
     let signature = Signature::new(kind, Alphabet::new(inputs).unwrap(), Alphabet::new(outputs).unwrap());
     let (sink, ways): (_, Vec<u8>) = (StateId::new(states - 1), (0..3).map(|_| rng.random_range(0..5)).collect());
@@ -206,7 +220,17 @@ fn habitual(seed: u64, states: usize, inputs: &[&str]) -> Machine {
 }
 
 const CHARACTERS: [&str; 16] = ["0", "1", "2", "3", "4", "a", "b", "c", "d", ".", "-", " ", "]", "␣", "\"", "\t"];
-const WORDS: [&str; 9] = ["open", "a", "b", "c", "[abc]", "x, y", " ", "ConnectWithWill", "ConnectWithWillAndRetainItUntilTheBrokerHasSeenEveryoneLeave"];
+const WORDS: [&str; 9] = [
+    "open",
+    "a",
+    "b",
+    "c",
+    "[abc]",
+    "x, y",
+    " ",
+    "ConnectWithWill",
+    "ConnectWithWillAndRetainItUntilTheBrokerHasSeenEveryoneLeave",
+];
 
 #[test]
 fn a_picture_with_its_legend_determines_the_machine() {
@@ -275,7 +299,10 @@ fn a_focus_shows_the_arcs_into_a_state_and_those_near_it() {
         let wanted = |arcs: Arcs| Arcs::from_iter(arcs.into_iter().filter(|(arc, _)| open.contains(&arc.0)));
         assert!(all.iter().filter(|(_, effect)| effect.0 == "s3").all(|(arc, effect)| found.get(arc) == Some(effect)));
         assert_eq!(wanted(found), wanted(all));
-        assert_eq!(groups(&svg, "state").filter(|state| !state.split('"').next().unwrap().contains("cut")).count(), open.len());
+        assert_eq!(
+            groups(&svg, "state").filter(|state| !state.split('"').next().unwrap().contains("cut")).count(),
+            open.len()
+        );
         assert_no_text_overlaps(&svg);
     }
 }
@@ -283,7 +310,8 @@ fn a_focus_shows_the_arcs_into_a_state_and_those_near_it() {
 #[test]
 fn evidence_sets_the_widths_and_what_a_least_count_leaves() {
     let machine = crate::from_regex("ab|c", None).unwrap();
-    let words = [vec![0, 1], vec![0, 1], vec![0, 1], vec![2]].map(|word| Vec::from_iter(word.into_iter().map(Symbol::new)));
+    let words =
+        [vec![0, 1], vec![0, 1], vec![0, 1], vec![2]].map(|word| Vec::from_iter(word.into_iter().map(Symbol::new)));
     let evidence = Evidence::of_sample(&machine, &labelled(&machine, words, 0.0, &mut seeded(0, &[])).unwrap());
     let svg = picture(&machine, Some(&evidence), View::USUAL).unwrap();
     let width = |input: &str| number(groups(&svg, "arc").find(|it| runs(it)[0].1 == input).unwrap(), "stroke-width");

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use automata::{Kind, SampleFormat, SampleOptions};
+use automata::{Kind, MachineFormat, SampleFormat, SampleOptions, View};
 use base::{SettingError, Split};
 use logs::{ReadOptions, Source};
 
@@ -190,6 +190,39 @@ pub struct MachineFlags {
     /// The kind of machine in a DOT or AT&T file: dfa, moore or mealy [default: told from the file]
     #[arg(long)]
     pub kind: Option<Kind>,
+}
+
+/// What the pictures of a machine show.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Pictures")]
+pub struct ViewFlags {
+    /// Draw only this state, the arcs into it, and the states within --depth of it
+    #[arg(long, value_name = "STATE")]
+    focus: Option<String>,
+    /// Draw only the states within N steps of the focus, or else of the start [default: 1 with --focus]
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    /// Leave out the arcs that were taken fewer than N times
+    #[arg(long, value_name = "N")]
+    min_count: Option<u64>,
+    /// Draw every arc with its whole label, and fold nothing into the legend
+    #[arg(long)]
+    full: bool,
+}
+
+impl ViewFlags {
+    /// Refuses these flags if none of `outputs` is a picture.
+    pub fn view(&self, outputs: &[PathBuf]) -> Result<View> {
+        let mut view = View::default();
+        (view.focus, view.depth, view.min_count, view.full) =
+            (self.focus.clone(), self.depth, self.min_count, self.full);
+        ensure!(
+            view == View::default()
+                || outputs.iter().any(|path| MachineFormat::from_path(path).is_ok_and(MachineFormat::is_picture)),
+            "--focus, --depth, --min-count and --full shape a picture; add -o FILE.svg or -o FILE.mmd"
+        );
+        Ok(view)
+    }
 }
 
 /// Reads the value of `--time`: `90s`, `1.5m`, `2h`, or a bare number of seconds.

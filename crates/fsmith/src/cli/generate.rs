@@ -126,7 +126,7 @@ impl Args {
     fn draw_traces(&self, console: &Console, model: &logs::Model, format: SampleFormat) -> Result<Status> {
         let drawn = jobs::log::generate(model, &self.settings(console)?)?;
         console.write_or_print(self.output.as_deref(), &drawn.text(format)?)?;
-        console.saved(files::save_stochastic(model, &self.save_target))?;
+        console.saved(files::save_stochastic(model, &Default::default(), &self.save_target))?;
         if self.output.is_some() {
             console.wrote(&drawn)?;
         }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use automata::View;
 use base::Text;
 use logs::Source;
 
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
-use crate::cli::flags::LogFlags;
+use crate::cli::flags::{LogFlags, ViewFlags};
 use crate::cli::search::SearchFlags;
 use crate::files::{self, Plan};
 use crate::{Method, Settings, jobs};
@@ -29,7 +30,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Write the machine as .json, .dot, .att, .svg, .mmd or .regex; may be repeated
+    /// Write the machine as .json, .dot, .att, .svg, .mmd, .regex, .py, .rs or .c; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// Write a page that shows the machine and the evidence for it
@@ -51,6 +52,8 @@ pub struct Args {
     search: SearchFlags,
     #[command(flatten)]
     log: LogFlags,
+    #[command(flatten)]
+    picture: ViewFlags,
 }
 
 impl Command for Args {
@@ -61,16 +64,17 @@ impl Command for Args {
     fn run(&self, console: &Console) -> Result<Status> {
         let mut settings = self.search.settings(console)?;
         settings.estimate &= !self.no_estimate;
+        let view = self.picture.view(&self.output)?;
         let source = Source::open(&self.search.sample, console.encoding())?;
         match self.search.reading.mean_a_log(&source, &self.log)? {
-            true => self.learn_log(console, source, &settings),
-            false => self.learn_labels(console, source.into_text()?, &settings),
+            true => self.learn_log(console, source, &settings, &view),
+            false => self.learn_labels(console, source.into_text()?, &settings, &view),
         }
     }
 }
 
 impl Args {
-    fn learn_log(&self, console: &Console, source: Source, settings: &Settings) -> Result<Status> {
+    fn learn_log(&self, console: &Console, source: Source, settings: &Settings, view: &View) -> Result<Status> {
         let name = source.name().to_owned();
         let own_flag = self.save_net.as_ref().map(|_| "--save-net").or(self.cautious.then_some("--cautious"));
         if let Some(flag) = self.search.flag_for_labels().or(own_flag) {
@@ -90,8 +94,8 @@ impl Args {
         let outputs = console.sparing_all(&self.output, is_unfinished);
         let validator = self.threshold.map(|bits| jobs::log::validator(model, bits)).transpose()?;
         let mut written = vec![console.saved(match &validator {
-            Some(validator) => files::save_machine(&validator.machine, &outputs),
-            None => files::save_stochastic(model, &outputs),
+            Some(validator) => files::save_viewed(&validator.machine, None, view, &outputs),
+            None => files::save_stochastic(model, view, &outputs),
         })];
         if let Some(path) = &self.report {
             let page = jobs::log::report(&jobs::log::score(model, &log, &Default::default())?, &name);
@@ -107,7 +111,7 @@ impl Args {
         Ok(Status::Done)
     }
 
-    fn learn_labels(&self, console: &Console, text: Text, settings: &Settings) -> Result<Status> {
+    fn learn_labels(&self, console: &Console, text: Text, settings: &Settings, view: &View) -> Result<Status> {
         ensure!(
             self.threshold.is_none(),
             "--threshold is for a stochastic machine; add --kind stochastic, or use --cautious"
@@ -129,7 +133,8 @@ impl Args {
         // One output that fails must not cost the user the others.
         let is_unfinished = learned.is_untrained();
         let outputs = console.sparing_all(&self.output, is_unfinished);
-        let mut written = vec![console.saved(files::save_machine(&learned.machine, &outputs))];
+        let mut written =
+            vec![console.saved(files::save_viewed(&learned.machine, Some(&learned.evidence), view, &outputs))];
         match (&self.save_net, &learned.network) {
             (Some(path), Some(witness)) => written.push(witness.network.save(console.sparing(path, is_unfinished))),
             (Some(path), None) => console.warn(format_args!(

@@ -56,7 +56,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Commands {
-    Learn(learn::Args),
+    Learn(Box<learn::Args>),
     Predict(predict::Args),
     Eval(eval::Args),
     Score(score::Args),
@@ -80,7 +80,7 @@ enum Commands {
 impl Commands {
     fn run(&self, console: &Console) -> Result<Status> {
         let command: &dyn Command = match self {
-            Self::Learn(args) => args,
+            Self::Learn(args) => &**args,
             Self::Predict(args) => args,
             Self::Eval(args) => args,
             Self::Score(args) => args,

@@ -55,6 +55,7 @@ impl Plot {
             log_x: self.log_x,
             log_y: self.log_y,
             is_joined: self.kind == Kind::Line,
+            from_zero: false,
         };
         Ok(chart.svg(&self.series(rows))?)
     }

@@ -23,4 +23,4 @@ pub use any_model::AnyModel;
 pub use model::Model;
 pub use plan::Plan;
 pub(crate) use save::minimising_advice;
-pub use save::{Saved, check_forms, save_machine, save_morphism, save_stochastic, sparing};
+pub use save::{Saved, check_forms, save_machine, save_morphism, save_stochastic, save_viewed, sparing};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use automata::{Kind, Machine, MachineFormat};
+use automata::{Evidence, Graph, Kind, Machine, MachineFormat, View};
 use base::{Fault, FileError, Warning};
 use morphism::Morphism;
 
@@ -30,11 +30,17 @@ pub fn check_forms(kind: Kind, paths: &[PathBuf]) -> Result<(), FileError> {
 ///
 /// If one fails, and none that was written can be read back, the machine is saved as JSON beside the one that failed.
 pub fn save_machine(machine: &Machine, paths: &[PathBuf]) -> Saved {
+    save_viewed(machine, None, &View::default(), paths)
+}
+
+/// As [`save_machine`], with pictures that show what `view` says, and whose arrows are as thick as their `evidence`.
+pub fn save_viewed(machine: &Machine, evidence: Option<&Evidence>, view: &View, paths: &[PathBuf]) -> Saved {
+    let graph = Graph { evidence, view, ..machine.into() };
     let form = |path: &Path| MachineFormat::from_path(path).ok();
     let save = |path: &Path| match form(path) {
         // An expression shows no states, and is shorter for having come from fewer.
         Some(MachineFormat::Regex) => automata::save_machine_noting(&extract::minimise(machine), path),
-        _ => automata::save_machine_noting(machine, path).map_err(|error| offering_to_minimise(error, machine)),
+        _ => automata::save_graph(graph, path).map_err(|error| offering_to_minimise(error, machine)),
     };
     save_all(paths, save, |path| {
         matches!(form(path), Some(MachineFormat::Json | MachineFormat::Dot | MachineFormat::Att))
@@ -48,8 +54,12 @@ pub fn save_morphism(morphism: &Morphism, paths: &[PathBuf]) -> Saved {
 }
 
 /// Writes the model of a log to each path, in the form that its extension names. Only JSON can be read back.
-pub fn save_stochastic(model: &logs::Model, paths: &[PathBuf]) -> Saved {
-    save_all(paths, |path| model.save(path), |path| matches!(MachineFormat::from_path(path), Ok(MachineFormat::Json)))
+pub fn save_stochastic(model: &logs::Model, view: &View, paths: &[PathBuf]) -> Saved {
+    save_all(
+        paths,
+        |path| model.save(path, view),
+        |path| matches!(MachineFormat::from_path(path), Ok(MachineFormat::Json)),
+    )
 }
 
 fn save_all(

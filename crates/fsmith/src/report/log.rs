@@ -1,98 +1,107 @@
 //! The page about a log and its model.
 
-use automata::{escape_markup, rough_percent};
+use automata::{View, rough_percent};
+use serde_json::json;
 
-use super::markup::{cell, no_picture, section, table, text, tiles};
+use super::listing::{Column, Group, Listing, Row, Words};
+use super::page::{Page, file_name};
 use crate::jobs::log::{Scores, templates};
 
-const MOST_PATHS: usize = 15;
-const MOST_STRANGE: usize = 50;
-const MOST_KINDS: usize = 1000;
-/// Of a long trace, only so many events are shown: the first, or those around its least likely step.
-const EVENTS_SHOWN: usize = 40;
+const MOST_PATHS: usize = 200;
+const MOST_STRANGE: usize = 500;
 
 /// An HTML page with the machine, the rules, and the commonest and the strangest traces of the log that was scored.
 pub fn log_report(scores: &Scores, log_name: &str) -> String {
-    let (model, variants) = (scores.model, scores.log.variants());
-    let title = format!("How {} behaves", escape_markup(log_name));
-    let figures = [
+    let (model, variants, name) = (scores.model, scores.log.variants(), file_name(log_name));
+    let mut page = Page::new(format!("How {name} behaves"), "");
+    page.figures = vec![
         (model.state_count().to_string(), "states".to_owned()),
         (scores.log.len().to_string(), format!("traces, {} of them different", variants.len())),
         (model.rules().len().to_string(), "counting rules".to_owned()),
         (scores.anomalous().to_string(), "anomalous traces".to_owned()),
     ];
-    let picture = format!("<div id=\"picture\">{}</div>", model.picture().unwrap_or_else(no_picture));
-    let sections = [
-        format!("<h1>{title}</h1>\n{}\n", tiles(&figures)),
-        section("Machine", "A thicker arrow carries more traffic. Each label has the chance of that event.", &picture),
-        strangest(scores, &variants),
+    model.with_graph(&View::default(), |graph| _ = page.add_machine(name, graph));
+    page.listings = vec![
+        strangest(scores, &variants, &mut page.words),
         rules(scores),
-        commonest(scores, &variants),
+        commonest(scores, &variants, &mut page.words),
         events(scores),
     ];
-    super::page(&title, &sections.concat(), "")
+    page.html()
 }
 
-fn row(cells: &[String]) -> String {
-    format!("<tr>{}</tr>", cells.iter().map(cell).collect::<String>())
+fn trace(scores: &Scores, position: usize, words: &mut Words) -> Option<usize> {
+    words.add_symbols(scores.log.alphabet(), scores.log.trace(position))
 }
 
-/// A trace, or the part of it around `marked`, a step that counts from 1.
-fn trace(scores: &Scores, position: usize, marked: Option<usize>) -> String {
-    let names = scores.log.trace(position).iter().map(|&event| scores.log.alphabet().name(event));
-    let steps = names.len() + 1;
-    let first = marked.map_or(0, |step| step.saturating_sub(EVENTS_SHOWN / 2)).min(steps.saturating_sub(EVENTS_SHOWN));
-    let words = (1..).zip(names.map(Some).chain([None])).skip(first).take(EVENTS_SHOWN).map(|(step, name)| {
-        let word = name.map_or("<i>end</i>".to_owned(), text);
-        if Some(step) == marked { format!("<mark>{word}</mark>") } else { word }
-    });
-    let gap = |is_cut: bool| is_cut.then(|| "…".to_owned());
-    let words = gap(first > 0).into_iter().chain(words).chain(gap(first + EVENTS_SHOWN < steps));
-    words.collect::<Vec<_>>().join(" ")
-}
-
-fn strangest(scores: &Scores, variants: &[(usize, usize)]) -> String {
+fn strangest(scores: &Scores, variants: &[(usize, usize)], words: &mut Words) -> Listing {
     let mut variants = variants.to_vec();
     variants.sort_by(|a, b| scores.all[b.0].surprise.total_cmp(&scores.all[a.0].surprise));
     let positions: Vec<usize> = variants.iter().take(MOST_STRANGE).map(|variant| variant.0).collect();
-    let rows =
-        variants.iter().zip(scores.model.reasons(scores.log, &positions)).map(|(&(position, copies), reason)| {
+    let rows = variants.iter().zip(scores.model.reasons(scores.log, &positions)).filter_map(
+        |(&(position, copies), reason)| {
             let score = scores.all[position];
-            row(&[
-                text(&scores.log.id(position)),
-                copies.to_string(),
-                format!("{:.1}", score.surprise),
-                if score.surprise > scores.threshold() { "yes" } else { "no" }.to_owned(),
-                format!("{}<br>{}", escape_markup(&reason), trace(scores, position, Some(score.step))),
-            ])
-        });
-    let headings = ["First id", "Traces", "Surprise", "Anomalous", "Reason, and the trace with its least likely step"];
-    section("Strangest traces", &scores.verdict(), &table("strangest", &headings, rows, variants.len(), MOST_STRANGE))
-}
-
-fn rules(scores: &Scores) -> String {
-    let rules = scores.model.rules();
-    if rules.is_empty() {
-        return section("Counting rules", "None: no relation between counts held across the training log.", "");
+            let anomalous = if score.surprise > scores.threshold() { "yes" } else { "no" };
+            let cells =
+                json!([scores.log.id(position), copies, (10.0 * score.surprise).round() / 10.0, anomalous, reason]);
+            Some(Row(Some(trace(scores, position, words)?), score.step, cells))
+        },
+    );
+    Listing {
+        id: "strangest",
+        heading: "Strangest traces",
+        note: format!("{} The least likely step of each is marked.", scores.verdict()),
+        strings: "Events",
+        columns: ["Trace", "Copies", "Surprise", "Anomalous", "Reason"].map(Column::from).into(),
+        groups: vec![Group::of(variants.len(), rows)],
+        ..Listing::default()
     }
-    let rows =
-        rules.iter().map(|it| row(&[escape_markup(&it.rule), it.support.to_string(), it.exceptions.to_string()]));
-    let note = "The counts are traces of the training log that had a chance to break each rule.";
-    section("Counting rules", note, &table("rules", &["A trace has", "Kept", "Broke"], rows, rules.len(), rules.len()))
 }
 
-fn commonest(scores: &Scores, variants: &[(usize, usize)]) -> String {
-    let share = |copies: usize| rough_percent(copies as f64 / scores.log.len() as f64).replace('<', "&lt;");
-    let rows = variants
-        .iter()
-        .map(|&(position, copies)| row(&[copies.to_string(), share(copies), trace(scores, position, None)]));
-    let rows = table("paths", &["Traces", "Share", "Path"], rows, variants.len(), MOST_PATHS);
-    section("Commonest paths", "The traces that this log has most often.", &rows)
+fn rules(scores: &Scores) -> Listing {
+    let rules = scores.model.rules();
+    let note = match rules.is_empty() {
+        true => "None: no relation between counts held across the training log.",
+        false => "The counts are traces of the training log that had a chance to break each rule.",
+    };
+    Listing {
+        id: "rules",
+        heading: "Counting rules",
+        note: note.to_owned(),
+        columns: ["A trace has", "Kept", "Broke"].map(Column::from).into(),
+        groups: vec![Group::of(
+            rules.len(),
+            rules.iter().map(|it| Row(None, 0, json!([it.rule, it.support, it.exceptions]))),
+        )],
+        ..Listing::default()
+    }
 }
 
-fn events(scores: &Scores) -> String {
+fn commonest(scores: &Scores, variants: &[(usize, usize)], words: &mut Words) -> Listing {
+    let rows = variants.iter().take(MOST_PATHS).filter_map(|&(position, copies)| {
+        let cells = json!([scores.log.id(position), copies, rough_percent(copies as f64 / scores.log.len() as f64)]);
+        Some(Row(Some(trace(scores, position, words)?), 0, cells))
+    });
+    Listing {
+        id: "paths",
+        heading: "Commonest paths",
+        note: "The traces that this log has most often.".to_owned(),
+        strings: "Events",
+        columns: ["Trace", "Copies", "Share"].map(Column::from).into(),
+        groups: vec![Group::of(variants.len(), rows)],
+        ..Listing::default()
+    }
+}
+
+fn events(scores: &Scores) -> Listing {
     let events = templates(scores.model).templates;
-    let rows = events.iter().map(|event| row(&[event.count.to_string(), text(event.template)]));
-    let note = "How often the training log had each. In the template of a raw line, &lt;*&gt; stands for what varies.";
-    section("Events", note, &table("events", &["Count", "Event"], rows, events.len(), MOST_KINDS))
+    Listing {
+        id: "events",
+        heading: "Events",
+        note: "How often the training log had each. In the template of a raw line, <*> stands for what varies."
+            .to_owned(),
+        columns: ["Count", "Event"].map(Column::from).into(),
+        groups: vec![Group::of(events.len(), events.iter().map(|it| Row(None, 0, json!([it.count, it.template]))))],
+        ..Listing::default()
+    }
 }

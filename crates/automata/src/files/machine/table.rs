@@ -25,7 +25,8 @@ const LONGEST_NAME: usize = 200;
 pub fn machine_table(machine: &Machine) -> String {
     let (states, inputs) = (machine.state_count(), machine.signature().inputs().len());
     let fits = |rows: &Vec<_>| inputs <= 1 || widths(rows).iter().map(|width| width + 2).sum::<usize>() <= WIDEST;
-    let column = |input| Vec::from_iter(machine.transitions().states().take(MOST_ROWS).map(|it| effect(machine, it, input)));
+    let column =
+        |input| Vec::from_iter(machine.transitions().states().take(MOST_ROWS).map(|it| effect(machine, it, input)));
     let columns = classed(machine, machine.transitions().symbols(), column);
     let by_state = (columns.len() < WIDEST).then(|| by_state(machine, &columns).take(1 + MOST_ROWS + 1).collect());
     let by_state = by_state.filter(fits);

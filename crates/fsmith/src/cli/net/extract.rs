@@ -21,7 +21,7 @@ pub struct Args {
     network: PathBuf,
     /// Labelled strings or traces; - is standard input
     sample: PathBuf,
-    /// Write the machine as .json, .dot, .att, .svg, .mmd or .regex; may be repeated
+    /// Write the machine as .json, .dot, .att, .svg, .mmd, .regex, .py, .rs or .c; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// The least distance between two clusters to try first; it falls from there [default: 0.6, then every distance]

@@ -5,7 +5,8 @@ use crate::{ExportError, Graph, Kind};
 
 /// Octal codes have a fixed length, unlike hexadecimal ones. Two question marks could start a trigraph.
 fn literal(name: &str) -> String {
-    quoted(name, |character| character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()).replace('?', "\\?")
+    quoted(name, |character| character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect())
+        .replace('?', "\\?")
 }
 
 /// The loop over the symbols, up to where `at` is the column of one.
@@ -22,11 +23,22 @@ const OVER_SYMBOLS: &str = "    while (count--) {
 
 pub fn c(graph: Graph) -> Result<String, ExportError> {
     let table = Table::of(graph)?;
-    if table.inputs.iter().map(|input| input.0).chain(table.outputs.iter().flatten().copied()).any(|name| name.contains('\0')) {
-        return Err(ExportError::unsuitable("a symbol holds a zero byte, which would end a string in C", "write .py or .rs"));
+    if table
+        .inputs
+        .iter()
+        .map(|input| input.0)
+        .chain(table.outputs.iter().flatten().copied())
+        .any(|name| name.contains('\0'))
+    {
+        return Err(ExportError::unsuitable(
+            "a symbol holds a zero byte, which would end a string in C",
+            "write .py or .rs",
+        ));
     }
     let (height, width) = (table.rows(), table.columns());
-    let grid = |name: &str, grid| format!("static const uint{}_t {name}[{height}][{width}] = {{{}}};", Table::bits(grid), rows(grid, ['{', '}']));
+    let grid = |name: &str, grid| {
+        format!("static const uint{}_t {name}[{height}][{width}] = {{{}}};", Table::bits(grid), rows(grid, ['{', '}']))
+    };
     let outputs = |name: &str| {
         let items = table.outputs.iter().map(|name| name.map_or("NULL".to_owned(), literal));
         format!("static const char *const {name}[] = {{{}}};", listed(items))
@@ -56,7 +68,9 @@ pub fn c(graph: Graph) -> Result<String, ExportError> {
                 "Writes the outputs for {argument}, and gives their number. `outputs` needs room for one a symbol.\n   \
                  They are NULL from an unknown symbol or a missing arc on."
             ),
-            format!("    size_t written = 0;\n{each}        outputs[written++] = OUTPUTS[SAID[state][at]];\n{step}    return written;"),
+            format!(
+                "    size_t written = 0;\n{each}        outputs[written++] = OUTPUTS[SAID[state][at]];\n{step}    return written;"
+            ),
         ),
     };
     // C has no empty arrays, so the list ends in an entry that the search never reaches.

@@ -15,7 +15,8 @@ pub use self::python::python;
 pub use self::rust::rust;
 use crate::{ACCEPT, Graph, Kind, StateId};
 
-const ENTRIES: Limit = Limit::new(5_000_000, "entries in the table of a function", "write .json, and use `fsmith predict`");
+const ENTRIES: Limit =
+    Limit::new(5_000_000, "entries in the table of a function", "write .json, and use `fsmith predict`");
 const LINE_WIDTH: usize = 100;
 
 /// A machine with no gaps: a last column takes unknown symbols, and missing arcs lead to a last row that none leaves.
@@ -86,7 +87,8 @@ impl<'a> Table<'a> {
     }
 }
 
-const NEXT_REMARK: &str = "A row for each state. The last column is for unknown symbols, and the last row for no state.";
+const NEXT_REMARK: &str =
+    "A row for each state. The last column is for unknown symbols, and the last row for no state.";
 
 /// Items with a comma after each, in indented lines.
 fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
@@ -103,7 +105,9 @@ fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 
 /// A line for each row, between `brackets`.
 fn rows(grid: &[Vec<usize>], [open, close]: [char; 2]) -> String {
-    let line = |row: &Vec<usize>| format!("    {open}{}{close},\n", Vec::from_iter(row.iter().map(usize::to_string)).join(", "));
+    let line = |row: &Vec<usize>| {
+        format!("    {open}{}{close},\n", Vec::from_iter(row.iter().map(usize::to_string)).join(", "))
+    };
     std::iter::once("\n".to_owned()).chain(grid.iter().map(line)).collect()
 }
 

@@ -41,7 +41,10 @@ pub fn python(graph: Graph) -> Result<String, ExportError> {
     };
     let (argument, splitting) = match table.takes_text {
         true => ("a string", ""),
-        false => ("a list of symbols, or a string of them with spaces between", "    if isinstance(symbols, str):\n        symbols = symbols.split()\n"),
+        false => (
+            "a list of symbols, or a string of them with spaces between",
+            "    if isinstance(symbols, str):\n        symbols = symbols.split()\n",
+        ),
     };
     let columns = listed(table.inputs.iter().map(|(name, column)| format!("{}: {column}", literal(name))));
     let (title, next, start) = (table.title(), rows(&table.next, ['[', ']']), table.start);

@@ -4,15 +4,21 @@ use super::{NEXT_REMARK, Table, listed, quoted, rows};
 use crate::{ExportError, Graph, Kind};
 
 fn literal(name: &str) -> String {
-    quoted(name, |character| if character.is_alphanumeric() { character.into() } else { character.escape_unicode().to_string() })
+    quoted(
+        name,
+        |character| if character.is_alphanumeric() { character.into() } else { character.escape_unicode().to_string() },
+    )
 }
 
 pub fn rust(graph: Graph) -> Result<String, ExportError> {
     let table = Table::of(graph)?;
     let (height, width) = (table.rows(), table.columns());
-    let grid = |name: &str, grid| format!("static {name}: [[u{}; {width}]; {height}] = [{}];", Table::bits(grid), rows(grid, ['[', ']']));
+    let grid = |name: &str, grid| {
+        format!("static {name}: [[u{}; {width}]; {height}] = [{}];", Table::bits(grid), rows(grid, ['[', ']']))
+    };
     let outputs = |name: &str| {
-        let items = table.outputs.iter().map(|name| name.map_or("None".to_owned(), |name| format!("Some({})", literal(name))));
+        let items =
+            table.outputs.iter().map(|name| name.map_or("None".to_owned(), |name| format!("Some({})", literal(name))));
         format!("static {name}: [Option<&str>; {}] = [{}];", table.outputs.len(), listed(items))
     };
     let (parameter, argument, each) = match table.takes_text {
@@ -45,7 +51,8 @@ pub fn rust(graph: Graph) -> Result<String, ExportError> {
         ),
     };
     let columns = listed(table.inputs.iter().map(|(name, column)| format!("({}, {column})", literal(name))));
-    let (title, count, next, start, unknown) = (table.title(), table.inputs.len(), grid("NEXT", &table.next), table.start, width - 1);
+    let (title, count, next, start, unknown) =
+        (table.title(), table.inputs.len(), grid("NEXT", &table.next), table.start, width - 1);
     Ok(format!(
         "// {title}
 
