@@ -9,7 +9,6 @@ const { chromium } = require(path.join(modules, "playwright-core"));
 const jobs = require(jobsFile);
 
 const withoutSpaces = (text) => text.replace(/\s/g, "");
-const asWord = (name) => (/^$|\s|^"/.test(name) ? JSON.stringify(name) : name);
 
 async function checkCharts(page) {
   await page.addScriptTag({ path: path.join(modules, "mermaid/dist/mermaid.min.js") });
@@ -26,40 +25,11 @@ async function checkCharts(page) {
   console.log(`mermaid: ${jobs.charts.length} charts render with every state and symbol`);
 }
 
-function expectedAnswer(kind, { label, outputs }) {
-  if (kind === "dfa") return label === "1" ? "Accepted" : "Rejected";
-  return kind === "moore" ? `Class ${asWord(label)}` : `Output ${asWord(outputs.at(-1))}`;
-}
-
-async function checkReports(page) {
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
-  for (const { page: address, kind, predictions } of jobs.reports) {
-    await page.goto(address);
-    for (const prediction of predictions) {
-      await page.fill("#string", prediction.string);
-      const answer = await page.textContent("#answer");
-      assert.equal(answer.replace(" (by a guessed arc)", ""), expectedAnswer(kind, prediction));
-      assert((await page.locator("#picture .arc.lit").count()) > 0);
-      assert.equal(await page.locator("#picture .current").count(), 1);
-    }
-    const suspect = page.locator("#suspects .string").first();
-    await suspect.click();
-    assert.equal(await page.inputValue("#string"), await suspect.getAttribute("value"));
-    await page.locator("#picture .state").first().click();
-    assert.equal(await page.locator('#arcs tbody tr:not([data-state="0"]):visible').count(), 0);
-  }
-  assert.deepEqual(faults, []);
-  console.log(`report: ${jobs.reports.length} pages answer as predict does, with no error and no request`);
-}
-
 (async () => {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
   try {
     const context = await browser.newContext({ offline: true });
     await checkCharts(await context.newPage());
-    await checkReports(await context.newPage());
   } finally {
     await browser.close();
   }

@@ -23,7 +23,8 @@ pub fn check_machine(text: &Text) {
     }
     if machine.state_count() * machine.signature().inputs().len() <= MOST_DRAWN {
         machine_table(&machine);
-        for format in [MachineFormat::Svg, MachineFormat::Mermaid, MachineFormat::Regex] {
+        use MachineFormat::{C, Mermaid, Python, Regex, Rust, Svg};
+        for format in [Svg, Mermaid, Regex, Python, Rust, C] {
             let _ = write_machine(&machine, format);
         }
     }

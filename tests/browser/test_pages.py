@@ -40,7 +40,7 @@ class Pages(unittest.TestCase):
     @classmethod
     def fsmith(cls, *arguments, given=""):
         command = [os.environ["FSMITH"], *map(str, arguments)]
-        done = subprocess.run(command, cwd=cls.folder, input=given, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=cls.folder, input=given, capture_output=True, text=True, check=False)
         assert done.returncode in (0, 1), done.stderr
         return done.stdout
 
@@ -65,7 +65,16 @@ class Pages(unittest.TestCase):
         rows = [(" ".join(map(as_word, it)), ["red", "<i>", "dark blue"][it.count("a b") % 3]) for it in words]
         cls.learn("classes", ["string", "label"], rows)
         cls.learn("door", ["id", "input", "output"], cls.door_steps(), *QUICKLY, "--noise", "0.05")
-        cls.fsmith("learn", EXAMPLES / "shop-monday.log", "--pattern", r"cart=(?<id>\w+)(?<message>.*)", "--rounds", 1, "-o", "shop.json")
+        cls.fsmith(
+            "learn",
+            EXAMPLES / "shop-monday.log",
+            "--pattern",
+            r"cart=(?<id>\w+)(?<message>.*)",
+            "--rounds",
+            1,
+            "-o",
+            "shop.json",
+        )
         cls.fsmith("score", "shop.json", EXAMPLES / "shop-tuesday.log", "--report", "shop.html")
 
     @classmethod
@@ -131,7 +140,7 @@ class Pages(unittest.TestCase):
             strings += ["1.2.3 4", "1.2.0 1", " 1.2.0 ", "1 . 2 . 0"]
             self.open(name)
             expected = [[self.predicted(f"{name}.json", string)] for string in strings]
-            self.assertEqual(list(zip(strings, self.verdicts(strings))), list(zip(strings, expected)))
+            self.assertEqual(*(dict(zip(strings, it, strict=True)) for it in [self.verdicts(strings), expected]))
             self.assertGreater(len({verdict for [verdict] in expected}), 1)
 
     def test_a_selection_shows_its_evidence_beside_the_picture_and_no_stale_verdict(self):
@@ -209,7 +218,9 @@ class Pages(unittest.TestCase):
 
     def test_a_strange_trace_shows_its_least_likely_step(self):
         page = self.open("shop")
-        [strangest] = json.loads(self.fsmith("score", "shop.json", EXAMPLES / "shop-tuesday.log", "--top", 1, "--json"))["scores"]
+        [strangest] = json.loads(
+            self.fsmith("score", "shop.json", EXAMPLES / "shop-tuesday.log", "--top", 1, "--json")
+        )["scores"]
         page.locator("#strangest tbody button").first.click()
         self.assertEqual(page.text_content("#selection"), f"Trace {strangest['id']}")
         self.assertIn(strangest["reason"], page.text_content("#panel"))

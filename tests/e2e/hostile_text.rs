@@ -54,7 +54,7 @@ fn they_are_escaped_in_pictures() {
 #[test]
 fn they_cannot_break_out_of_the_report() {
     let page = learned().read("r.html");
-    assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (3, 3));
+    assert_eq!((page.matches("<script").count(), page.matches("</script>").count()), (2, 2));
     assert!(!page.contains("<b>&amp;") && !page.contains("src=") && !page.contains("href="));
     let data = page.split("id=\"data\">").nth(1).unwrap().split("</script>").next().unwrap();
     let data: Value = serde_json::from_str(data).unwrap();
