@@ -226,6 +226,28 @@ class Pages(unittest.TestCase):
         self.assertIn(strangest["reason"], page.text_content("#panel"))
         self.assertRegex(page.text_content("#step"), f"Step {strangest['step']} of|After the last")
 
+    def test_two_machines_each_give_their_verdict_on_a_difference(self):
+        doors = [EXAMPLES / "door-a.dot", EXAMPLES / "door-b.dot"]
+        found = json.loads(self.fsmith("diff", *doors, "--all", "--json", "--report", "doors.html"))["differences"]
+        page = self.open("doors")
+        self.assertEqual(page.locator("#differences tbody tr").count(), len(found))
+        page.locator("#differences tbody button").first.click()
+        expected = [self.predicted(door, found[0]["string"]) for door in doors]
+        self.assertEqual(page.locator("#answer b").all_text_contents(), expected)
+        self.assertNotEqual(*expected)
+        page.select_option("#which", "door-b.dot")
+        self.assertIn(expected[1].removeprefix("Output "), page.text_content("#step"))
+        self.assertEqual(page.locator(".picture:visible .state.current").count(), 1)
+
+    def test_a_probed_machine_has_the_answers_as_its_evidence(self):
+        self.fsmith("probe", "--machine", EXAMPLES / "door-a.dot", "-o", "probed.json", "--report", "probed.html")
+        page = self.open("probed")
+        string = "wrong wrong wrong code"
+        self.assertEqual(self.verdicts([string]), [[self.predicted("probed.json", string)]])
+        page.select_option("#state", "s1")
+        self.assertEqual(set(page.locator("#panel [data-title=Disputed]").all_text_contents()), {"0"})
+        self.assertGreater(page.locator('#panel [data-title="System says"]').count(), 0)
+
     def test_many_suspects_are_all_there_but_few_are_drawn(self):
         rng = random.Random(2)
         rows = [(f"{number:b}", int(rng.random() < 0.3)) for number in range(10_000)]

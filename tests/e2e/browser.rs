@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::harness::{Run, binary, repository, skip};
+use crate::harness::{Run, binary, repository, say_skipped};
 
 #[test]
 fn the_pages_work_in_a_browser() {
@@ -14,7 +14,7 @@ fn the_pages_work_in_a_browser() {
         names.into_iter().find_map(|name| folders.iter().map(|it| it.join(&name)).find(|path| path.is_file()));
     let imports = Command::new("python3").args(["-c", "import playwright, axe_playwright_python"]).output();
     let Some(chromium) = chromium.filter(|_| imports.is_ok_and(|output| output.status.success())) else {
-        return skip("the pages need Chromium, and Python with the packages of .ci/requirements.txt");
+        return say_skipped("the pages need Chromium, and Python with the packages of .ci/requirements.txt");
     };
     let mut tests = Command::new("python3");
     tests.arg(repository("tests/browser/test_pages.py")).env("FSMITH", binary()).env("CHROMIUM", chromium);

@@ -7,7 +7,7 @@ use automata::{Kind, Machine, Signature, StateId, Transitions, as_word};
 use base::{Alphabet, seeded};
 use serde_json::Value;
 
-use crate::harness::{Folder, Run, skip};
+use crate::harness::{Folder, Run, say_skipped};
 
 const CHARACTERS: [&str; 9] = ["a", "\"", "\\", "?", " ", "é", "щ", "😀", "\u{202e}"];
 const WORDS: [&str; 9] = ["open", "op", "\"\"\"", "*/", "??/", "{x}%s", "a b", "\\", "é1\n"];
@@ -64,7 +64,7 @@ fn check(main: &str, program: impl Fn(&[Case]) -> String, commands: &[&str]) {
         let words: Vec<&str> = command.split(' ').collect();
         let program = words[0].strip_prefix("./").map_or(words[0].into(), |name| folder.path(name));
         let Ok(output) = Command::new(program).args(&words[1..]).current_dir(folder.path("")).output() else {
-            return skip(&format!("cannot run {}", words[0]));
+            return say_skipped(&format!("cannot run {}", words[0]));
         };
         printed = Run::from(output).succeeds().stdout;
     }

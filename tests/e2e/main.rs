@@ -15,7 +15,7 @@ mod machines;
 mod morphism;
 mod net;
 mod nothing_lost;
-mod probe;
 mod pictures;
+mod probe;
 mod real_files;
 mod resuming;

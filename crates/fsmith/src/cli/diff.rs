@@ -32,6 +32,9 @@ pub struct Args {
     /// Draw the differences of two machines as .svg, .dot or .mmd; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
+    /// Write a page with both machines and their differences
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// With a network, give up after this long
     #[arg(long, default_value = "10s", value_parser = flags::duration)]
     time: Duration,
@@ -41,7 +44,7 @@ pub struct Args {
 
 impl Command for Args {
     fn files(&self) -> Plan {
-        Plan::default().reads([&self.first, &self.second]).writes_machine(&self.output)
+        Plan::default().reads([&self.first, &self.second]).writes_machine(&self.output).writes(&self.report)
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
@@ -58,16 +61,19 @@ impl Command for Args {
                 let second = second.into_stochastic(names[1])?;
                 let comparison = jobs::log::compare(&first, &second);
                 console.show_as(&comparison, || comparison.describe(names))?;
+                self.write_page(|| jobs::log::comparison_report(&comparison, [&first, &second], names))?;
                 return Ok(Some(comparison.equivalent).into());
             }
             (first, second) => (first.into_labelling(names[0])?, second.into_labelling(names[1])?),
         };
         let in_both = |error| anyhow!("{}: {error}", names.join(" and "));
         let mut drawing = Ok(());
-        if self.all || !self.output.is_empty() {
+        if self.all || !self.output.is_empty() || self.report.is_some() {
             let machines = [first.clone().into_machine(names[0])?, second.clone().into_machine(names[1])?];
             let found = jobs::differences(&machines[0], &machines[1]).map_err(in_both)?;
-            drawing = self.draw(console, &found);
+            drawing = self
+                .draw(console, &found)
+                .and(self.write_page(|| jobs::differences_report(&found, machines.each_ref(), names)));
             if self.all {
                 console.warn_all(&found.warnings(names));
                 console.show_as(&found, || found.describe(names))?;
@@ -82,6 +88,10 @@ impl Command for Args {
 }
 
 impl Args {
+    fn write_page(&self, page: impl FnOnce() -> String) -> Result<()> {
+        Ok(self.report.as_ref().map_or(Ok(()), |path| base::files::write(path, page()))?)
+    }
+
     fn draw(&self, console: &Console, found: &jobs::Differences) -> Result<()> {
         if self.output.is_empty() {
             return Ok(());

@@ -9,6 +9,7 @@ use probe::Ending;
 
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
+use crate::cli::flags::ViewFlags;
 use crate::cli::system::{Given, SystemFlags};
 use crate::files::{self, Plan};
 use crate::jobs;
@@ -27,9 +28,12 @@ pub struct Args {
     /// What may be sent, one input on each line [default: the inputs of --machine, or of --hint and --traces]
     #[arg(long, value_name = "FILE")]
     inputs: Option<PathBuf>,
-    /// Write the machine as .json, .dot, .att, .svg, .mmd or .regex; may be repeated
+    /// Write the machine as .json, .dot, .att, .svg, .mmd, .regex, .py, .rs or .c; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
+    /// Write a page that shows the machine and the answers behind it
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// mealy; or dfa or moore, where each line sent is a whole string and the answer its label [default: mealy]
     #[arg(long)]
     kind: Option<Kind>,
@@ -47,6 +51,8 @@ pub struct Args {
     max_states: Option<usize>,
     #[command(flatten)]
     system: SystemFlags,
+    #[command(flatten)]
+    picture: ViewFlags,
 }
 
 impl Command for Args {
@@ -55,11 +61,17 @@ impl Command for Args {
             .files()
             .reads([&self.inputs, &self.traces, &self.hint].into_iter().flatten())
             .writes_machine(&self.output)
+            .writes(&self.report)
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
         let mut settings = self.system.settings()?;
         settings.max_states = self.max_states;
+        let view = self.picture.view(&self.output)?;
+        ensure!(
+            view.min_count.is_none(),
+            "--min-count needs a sample of usual traffic, and a probe has only its tests; leave it out"
+        );
         let stand_in = self.system.stand_in(console, self.kind)?;
         let kind = self.kind.or(stand_in.as_ref().map(Machine::kind));
         let hint =
@@ -76,7 +88,12 @@ impl Command for Args {
         let (machine, run) = (&probed.learned.machine, &probed.learned.run);
         console.warn_all(&run.warnings);
         let is_unfinished = !probed.learned.is_settled && matches!(run.ending, Ending::Interrupted | Ending::Failed);
-        let written = console.saved(files::save_machine(machine, &console.sparing_all(&self.output, is_unfinished)));
+        let written =
+            console.saved(files::save_viewed(machine, None, &view, &console.sparing_all(&self.output, is_unfinished)));
+        let page = self
+            .report
+            .as_ref()
+            .map(|path| base::files::write(&console.sparing(path, is_unfinished), jobs::probe_report(&probed)));
         let finished = self.system.finish(console, run);
         if self.output.is_empty() && !console.json() {
             console.preface(format_args!("{}\n", automata::machine_table(machine)))?;
@@ -84,6 +101,7 @@ impl Command for Args {
         console.show(&probed)?;
         finished?;
         written?;
+        page.transpose()?;
         Ok(Status::Done)
     }
 }

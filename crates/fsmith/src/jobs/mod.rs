@@ -29,4 +29,4 @@ pub use probing::{Conformance, Probed, probe, read_inputs, test};
 pub use suggest::{Suggestions, suggest};
 
 pub use crate::experiment::{Shard, Tally, experiment};
-pub use crate::report::{machine_report, report};
+pub use crate::report::{differences_report, machine_report, probe_report, report};

@@ -26,8 +26,8 @@ pub fn path<'a>(
     })
 }
 
-/// `labels` are the sample's words for its outputs.
-pub fn listing(machine: &Machine, sample: &Sample, labels: &[String], words: &mut Words) -> Listing {
+/// `columns` are for each example's line and its output.
+pub fn listing(machine: &Machine, sample: &Sample, columns: [Column; 2], words: &mut Words) -> Listing {
     let (inputs, is_mealy) = (sample.signature().inputs(), machine.kind() == Kind::Mealy);
     let known = inputs.translation_to(machine.signature().inputs());
     let mut examples: Vec<_> =
@@ -65,7 +65,7 @@ pub fn listing(machine: &Machine, sample: &Sample, labels: &[String], words: &mu
         heading: "Examples",
         strings: "String",
         is_cut: is_mealy,
-        columns: vec!["Line".into(), Column::of_names("Sample says", labels)],
+        columns: columns.into(),
         groups: rows.into_iter().map(group).collect(),
         ..Listing::default()
     }

@@ -3,7 +3,7 @@
 use automata::{Graph, Kind, Machine, Sample};
 use serde_json::json;
 
-use super::listing::{Group, Listing, Row, Words};
+use super::listing::{Column, Group, Listing, Row, Words};
 use super::page::{Page, file_name};
 use super::{examples, network, suspects};
 use crate::Learned;
@@ -29,7 +29,7 @@ pub fn report(learned: &Learned, sample: &Sample, sample_name: &str) -> String {
     }
     let outputs = data.outputs.clone();
     page.listings = vec![
-        examples::listing(machine, sample, &labels, &mut page.words),
+        examples::listing(machine, sample, ["Line".into(), Column::of_names("Sample says", &labels)], &mut page.words),
         suggestions(learned, &mut page.words),
         suspects::listing(learned, sample, [&labels, &outputs], &mut page.words),
     ];

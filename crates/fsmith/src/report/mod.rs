@@ -2,6 +2,7 @@
 //!
 //! A job fills a [`page::Page`] with machines and listings of strings. The script shows any of them in the same way.
 
+mod differences;
 mod examples;
 mod learned;
 mod listing;
@@ -9,7 +10,10 @@ mod log;
 mod machine;
 mod network;
 mod page;
+mod probed;
 mod suspects;
 
+pub use self::differences::{differences_report, log_comparison_report};
 pub use self::learned::{machine_report, report};
 pub use self::log::log_report;
+pub use self::probed::probe_report;

@@ -33,7 +33,7 @@ pub use self::predict::{Continuations, predict};
 pub use self::score::{ScoreSettings, ScoredTrace, Scores, score};
 pub use self::templates::{Template, Templates, templates};
 pub use self::validator::{check_threshold, validator};
-pub use crate::report::log_report as report;
+pub use crate::report::{log_comparison_report as comparison_report, log_report as report};
 use crate::words::{counted, first_few};
 
 /// The warning about the events of `log` that `model` never met, if there are any. It cites the log as `name`.
