@@ -4,6 +4,7 @@
 const MOST_WIDENED = 400;
 // A picture opens no smaller than this, so that its text can be read.
 const READABLE_SCALE = 0.75;
+const SCROLLBAR = 20;
 
 // The most arcs of the legend that get an arrow while they are lit.
 const MOST_GHOSTS = 40;
@@ -94,7 +95,7 @@ class Picture {
     const { width, height } = svg.viewBox.baseVal;
     const room = parseFloat(getComputedStyle(frame).maxHeight);
     const before = svg.width.baseVal.value / width;
-    const wanted = factor === "fit" ? Math.min((frame.clientWidth - 2) / width, (room - 4) / height, 1.4) : before * factor;
+    const wanted = factor === "fit" ? Math.min((frame.offsetWidth - SCROLLBAR) / width, (room - 4) / height, 1.4) : before * factor;
     const scale = Math.min(Math.max(wanted, least), 4);
     const middle = [frame.scrollLeft + frame.clientWidth / 2, frame.scrollTop + frame.clientHeight / 2];
     svg.setAttribute("width", scale * width);
@@ -106,5 +107,6 @@ class Picture {
     this.frame.hidden = false;
     this.zoom("fit", READABLE_SCALE);
     this.frame.scrollTo(0, 0);
+    this.frame.classList.add("sized");
   }
 }
