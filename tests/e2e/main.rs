@@ -13,6 +13,7 @@ mod learn;
 mod logs;
 mod machines;
 mod morphism;
+mod natural;
 mod net;
 mod nothing_lost;
 mod pictures;

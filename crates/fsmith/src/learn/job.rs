@@ -220,9 +220,6 @@ impl<'a> Job<'a> {
             Some(side) => {
                 side.lead((settings, learners), budget, &mut report)?;
                 search.take_over(&side.search, task, budget);
-                if side.search.schedule.is_confirmed() && search.leaves_nothing_to_learn(sample, task) {
-                    search.schedule.confirm();
-                }
             }
             None if search.rounds == 0 => warm_up(&mut search, sample, task, (settings, learners), budget)?,
             None => {}
@@ -234,6 +231,10 @@ impl<'a> Job<'a> {
         };
         let stop = loop {
             report(&search);
+            let is_new = search.schedule.idle_work() == 0 && !search.schedule.is_confirmed();
+            if side_run_leads && search.is_from_part && is_new && search.leaves_nothing_to_learn(sample, task) {
+                search.schedule.confirm();
+            }
             // A search that has gone as long without a gain as it took to make one can spare the time.
             let can_spare_time = search.schedule.idle_work() > search.schedule.work_at_last_gain();
             if let Some(side) =

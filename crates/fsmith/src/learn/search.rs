@@ -32,6 +32,8 @@ pub(super) struct Search {
     pub baseline: Score,
     pub rounds: u64,
     pub schedule: Schedule,
+    /// Whether the search began with machines from a part of its sample.
+    pub is_from_part: bool,
     rival: Option<Rival>,
     rival_leads: bool,
     labels: usize,
@@ -51,6 +53,7 @@ impl Search {
             least_states: 1,
             rounds: 0,
             schedule: Schedule::default(),
+            is_from_part: false,
             rival: None,
             rival_leads: false,
             labels: task.tree.observations(),
@@ -149,6 +152,7 @@ impl Search {
         let network = earlier.network.iter().map(|(best, witness)| (best.machine.clone(), Some(witness.clone())));
         self.consider(leaders.chain(network).collect(), earlier.origin, task, budget);
         self.rounds += earlier.rounds;
+        self.is_from_part |= earlier.is_from_part;
     }
 
     pub fn consider(&mut self, found: Vec<(Machine, Option<Witness>)>, origin: Origin, task: &Task, budget: &Budget) {

@@ -15,7 +15,7 @@ const FIRST_LABELS: usize = 6_000;
 const GROWTH: usize = 4;
 /// The work that a part may have for each label, and without a gain, in microseconds of one core.
 const WORK_PER_LABEL: u64 = 150;
-const IDLE_WORK: u64 = 300_000;
+const IDLE_WORK: u64 = 200_000;
 /// The share of the time that all parts may take.
 const TIME_SHARE: f64 = 0.7;
 
@@ -39,6 +39,7 @@ pub(super) fn warm_up(
     sizes.extend(pieces.is_some().then_some(all));
     let mut earlier: Option<Search> = None;
     for size in sizes.into_iter().take_while(|_| !budget.is_spent()) {
+        whole.is_from_part = true;
         let _span = tracing::info_span!("part", labels = size).entered();
         let tree =
             PrefixTree::new(&part::thinned(source, (part::size(source) as f64 * size as f64 / all as f64) as usize));
@@ -58,6 +59,10 @@ pub(super) fn warm_up(
         whole.consider(vec![(machine, None)], search.origin, task, &budget);
         if whole.leaves_nothing_to_learn(sample, task) {
             whole.schedule.confirm();
+            break;
+        }
+        // Some pieces start in other states. The whole has no such fault, so it is the better place to go on.
+        if pieces.is_some() && 2.0 * whole.best().score.bits() < whole.baseline.bits() {
             break;
         }
         earlier = Some(search);

@@ -18,8 +18,8 @@ const LEAST_ACCEPTED: usize = 100;
 const MOST_SYMBOLS: usize = 1000;
 /// The nats that a symbol must tell of the next one. In uniform strings it tells none.
 const LEAST_DEPENDENCE: f64 = 0.01;
-/// The shares of the accepted and of the rejected strings that a greedy pass may get wrong.
-const MOST_FIRST_MISTAKES: [f64; 2] = [0.09, 0.5];
+/// The share of the accepted strings that a greedy pass may leave alone on an arc.
+const MOST_LONE: f64 = 0.25;
 /// The tree of a larger sample has enough labels to go by.
 const MOST_NODES: usize = 3_000_000;
 const PRIOR_STRENGTH: f64 = 2.0;
@@ -39,14 +39,16 @@ pub struct Validator {
 }
 
 /// The distinct strings of one label, each with its end.
+///
+/// Each counts once. A sample holds a string with all its copies or not at all, and a machine would learn those gaps.
 struct Strings(Vec<(Vec<Symbol>, u32)>);
 
 impl Strings {
     fn of(tree: &PrefixTree, label: Symbol) -> Self {
         let end = Symbol::new(tree.signature().inputs().len());
         let string = |node: usize| {
-            let seen = tree.labels(node).iter().find(|seen| seen.label == label)?;
-            Some(([tree.word(node), vec![end]].concat(), seen.count))
+            let commonest = tree.labels(node).iter().max_by_key(|seen| seen.count)?;
+            (commonest.label == label).then(|| ([tree.word(node), vec![end]].concat(), 1))
         };
         let mut strings: Vec<_> = (0..tree.node_count()).filter_map(string).collect();
         strings.sort_unstable();
@@ -64,23 +66,17 @@ fn plan<'a>(tree: &'a PrefixTree, seed: u64, budget: &'a Budget) -> Plan<'a> {
 }
 
 impl Validator {
-    /// Whether one greedy pass over the accepted strings gives a machine that is roughly right.
+    /// Whether one greedy pass over the accepted strings gives a machine whose arcs they mostly share.
     pub fn is_promising(tree: &PrefixTree, seed: u64, budget: &Budget) -> bool {
         if !Self::suits(tree) {
             return false;
         }
-        let strings = [ACCEPT, REJECT].map(|label| Strings::of(tree, label));
-        let [accepted, rejected] = strings.each_ref().map(Strings::variants);
-        let structure = plan(tree, seed, budget).search(&accepted, Some(1));
-        let routes = Routes::new(&structure, &[]);
-        let let_in = rejected.iter().filter(|string| routes.arcs(string.0).is_some()).count();
-        let shares =
-            [routes.lone_arcs(&accepted).1 as f64 / accepted.len() as f64, let_in as f64 / rejected.len() as f64];
-        tracing::debug!(
-            ?shares,
-            "the accepted strings that are alone on an arc, and the rejected ones that are let in"
-        );
-        shares.iter().zip(MOST_FIRST_MISTAKES).all(|(&share, most)| share < most)
+        let strings = Strings::of(tree, ACCEPT);
+        let accepted = strings.variants();
+        accepted.len() >= LEAST_ACCEPTED && {
+            let structure = plan(tree, seed, budget).search(&accepted, Some(1));
+            (Routes::new(&structure, &[]).lone_arcs(&accepted).1 as f64) < MOST_LONE * accepted.len() as f64
+        }
     }
 
     /// Whether this is a DFA's sample with enough accepted strings, whose symbols were not drawn at random.
@@ -114,6 +110,7 @@ impl Validator {
     pub fn learn(tree: &PrefixTree, seed: u64, budget: &Budget) -> Option<Self> {
         let (plan, strings) = (plan(tree, seed, budget), [ACCEPT, REJECT].map(|label| Strings::of(tree, label)));
         let [mut accepted, rejected] = strings.each_ref().map(Strings::variants);
+        accepted.first()?;
         let mut found = Self::of(plan.search(&accepted, None), &accepted, &rejected, tree)?;
         for _ in 1..MOST_PASSES {
             let before = accepted.len();
