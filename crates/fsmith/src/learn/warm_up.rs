@@ -41,8 +41,8 @@ pub(super) fn warm_up(
     for size in sizes.into_iter().take_while(|_| !budget.is_spent()) {
         whole.is_from_part = true;
         let _span = tracing::info_span!("part", labels = size).entered();
-        let tree =
-            PrefixTree::new(&part::thinned(source, (part::size(source) as f64 * size as f64 / all as f64) as usize));
+        let part = part::thinned(source, (part::size(source) as f64 * size as f64 / all as f64) as usize);
+        let tree = PrefixTree::new(&part);
         let own = search::task(&tree, None, settings);
         let mut search = Search::new(&own)?;
         earlier.iter().for_each(|earlier| search.take_over(earlier, &own, &budget));
@@ -51,7 +51,11 @@ pub(super) fn warm_up(
             let is_idle = explains_much && schedule.idle_work() > IDLE_WORK.max(schedule.work_at_last_gain());
             // The last pieces are all that merging can use.
             let has_work_left = size == all || schedule.work() < WORK_PER_LABEL * size as u64;
-            !is_idle && has_work_left && !budget.is_spent() && !search.has_stopped_paying(settings.method)
+            !is_idle
+                && has_work_left
+                && !budget.is_spent()
+                && !search.has_stopped_paying(settings.method)
+                && !(schedule.idle_work() == 0 && search.leaves_nothing_to_learn(&part, &own))
         };
         while goes_on(&search) && search.advance(learners, &own, &budget)? {}
         let best = &search.best().machine;

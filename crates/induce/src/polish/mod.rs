@@ -24,8 +24,11 @@ pub(crate) use routing::Routing;
 const WORK_PER_SWEEP: u64 = 4_000;
 /// The most that a mistake costs, in nats, while a regrown machine is annealed.
 const REBUILD_MISTAKE_CAP: f64 = 4.0;
-/// Each trial merge folds all of a long example, so past this length regrowing is far slower than annealing.
-const DEEPEST_REBUILT: usize = 5_000;
+/// A trial merge folds all that lies beyond an arc. So regrowing is far slower than annealing on an example this long,
+/// and in a large tree with this many nodes to each arc.
+const DEEPEST_REGROWN: usize = 5_000;
+const LARGE_TREE: usize = 100_000;
+const MOST_NODES_PER_ARC: usize = 2_000;
 /// Runs get longer for this many turns.
 const GROWING_TURNS: u64 = 8;
 
@@ -147,6 +150,11 @@ impl Polish {
     }
 }
 
+fn is_worth_regrowing(task: &Task, machine: &Machine) -> bool {
+    let arcs = machine.state_count() * machine.transitions().symbol_count();
+    task.tree.depth() <= DEEPEST_REGROWN && task.tree.node_count() <= LARGE_TREE.max(MOST_NODES_PER_ARC * arcs)
+}
+
 impl Learner for Polish {
     type Witness = ();
 
@@ -164,7 +172,7 @@ impl Learner for Polish {
                 _ => rng.random_range(1.5..2.5),
             };
             match strategy {
-                Strategy::RebuildBest | Strategy::RebuildRunnerUp if task.tree.depth() <= DEEPEST_REBUILT => {
+                Strategy::RebuildBest | Strategy::RebuildRunnerUp if is_worth_regrowing(task, &start) => {
                     longer.rebuild(task, &tree, &start, rng, budget)
                 }
                 _ => longer.improve(task, &tree, &start, mistake_cap, rng, budget),
