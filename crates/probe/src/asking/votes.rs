@@ -52,8 +52,13 @@ impl Oracle<'_> {
 
     /// Asks until the node's answer is confirmed, which gives true, or is replaced.
     pub fn stands(&mut self, node: Node) -> Result<bool, Halt> {
+        self.stands_with(node, 0)
+    }
+
+    /// The same, where it also needs this many votes.
+    pub fn stands_with(&mut self, node: Node, votes: u32) -> Result<bool, Halt> {
         let output = self.tree.output(node);
-        while !self.is_confirmed(node) && self.tree.output(node) == output {
+        while (self.tree.votes(node) < votes || !self.is_confirmed(node)) && self.tree.output(node) == output {
             self.doubt(node)?;
         }
         Ok(self.tree.output(node) == output)
@@ -61,11 +66,7 @@ impl Oracle<'_> {
 
     /// Whether the answer stands when it is asked at least twice, even of a system that has seemed reliable.
     pub fn stands_twice(&mut self, node: Node) -> Result<bool, Halt> {
-        let output = self.tree.output(node);
-        if self.tree.votes(node) < 2 {
-            self.doubt(node)?;
-        }
-        Ok(self.tree.output(node) == output && self.stands(node)?)
+        self.stands_with(node, 2)
     }
 
     /// Fails if some string has had many answers, and none of them wins.

@@ -17,6 +17,8 @@ const CONFLICTS_WEIGHED: usize = 64;
 const STATES_FOR_A_CONFLICT: usize = 8;
 /// A difference that takes more inputs than this to show may be a slip of the system, and is asked for twice.
 const LONGEST_BELIEVED: usize = 8;
+/// An answer of a flaky system needs a further vote for each conflict that it is in, up to this many.
+const MOST_VOTES_FOR_QUARRELS: u32 = 6;
 
 /// A string, with the settled arcs at its start.
 struct Route {
@@ -35,8 +37,7 @@ impl Learner {
         for mut sides in routed.collect::<Vec<_>>() {
             sides.sort_by_key(|(end, _)| self.fold.support(*end) + oracle.tree.votes(*end));
             for &(end, _) in &sides {
-                // No test goes on past a crash, so nothing else would ask for one again.
-                if !(if oracle.is_gone(end) { oracle.stands_twice(end)? } else { oracle.stands(end)? }) {
+                if !self.is_sound(oracle, end)? {
                     return Ok(());
                 }
             }
@@ -47,6 +48,16 @@ impl Learner {
             }
         }
         Ok(())
+    }
+
+    /// Whether a side of a conflict stands.
+    fn is_sound(&mut self, oracle: &mut Oracle, end: Node) -> Result<bool, Halt> {
+        let quarrels = self.quarrels.entry(end).and_modify(|count| *count += 1).or_insert(1);
+        // No test goes on past a crash, so nothing else would ask for one again.
+        let votes = if oracle.is_gone(end) { 2 } else { 1 };
+        // One wrong answer that won its vote would breed a state for each input on the way to it.
+        let more = if oracle.is_flaky() { MOST_VOTES_FOR_QUARRELS.min(*quarrels) } else { 0 };
+        oracle.stands_with(end, votes + more)
     }
 
     fn route(&self, oracle: &Oracle, end: Node) -> Route {

@@ -14,6 +14,7 @@ mod fold;
 mod walk;
 
 use base::Symbol;
+use rustc_hash::FxHashMap;
 
 use self::basis::Basis;
 use self::fold::Fold;
@@ -43,13 +44,15 @@ pub struct Learner {
     /// Whether the basis was made in the knowledge that the system is flaky.
     is_wary: bool,
     is_direct: bool,
+    /// How many conflicts each answer has been a side of.
+    quarrels: FxHashMap<Node, u32>,
 }
 
 impl Learner {
     pub fn new(tree: &Tree, bounds: Bounds) -> Self {
         let basis = Basis::new(tree.input_count());
         let fold = Fold::new(tree, &basis.nodes);
-        Self { basis, fold, bounds, revisions: 0, is_wary: false, is_direct: false }
+        Self { basis, fold, bounds, revisions: 0, is_wary: false, is_direct: false, quarrels: FxHashMap::default() }
     }
 
     /// Whether it has gone over to asking about each arc from the start.
