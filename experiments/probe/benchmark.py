@@ -38,12 +38,13 @@ SETTINGS_FOR_LARGE_MODELS = [("kv", 6), ("kv", 10), ("lsharp", 6)]
 NOISE = 0.02
 CHANGED_ARCS = 3
 PEER_CPU_SECONDS = 120
+PEER_CPU_SECONDS_ON_RANDOM = 60
 Figures = dict[str, Any]
 
 
-def ask_peer(model: Path, learner: str, length: int, seed: int) -> Figures:
+def ask_peer(model: Path, learner: str, length: int, seed: int, seconds: int = PEER_CPU_SECONDS) -> Figures:
     command: list[str | Path] = [sys.executable, HERE / "peer.py", model, learner, str(length), str(seed)]
-    learning = run(command, environment={"PYTHONHASHSEED": "0"}, cpu_limit=PEER_CPU_SECONDS)
+    learning = run(command, environment={"PYTHONHASHSEED": "0"}, cpu_limit=seconds)
     return {"cost": None, "cpu_seconds": None} if learning.passed_cpu_limit else learning.checked().json()
 
 
@@ -93,7 +94,9 @@ def large(part: str, fsmith: Path, folder: Path) -> Figures:
     for outputs in [2, 10]:
         model = Model.random(1000, 10, outputs, seed=0).write(folder / "large.json")
         if part == "large-peer":
-            figures[f"{outputs} outputs"] = {name: ask_peer(model, name, 6, 0) for name in ["lsharp", "kv"]}
+            figures[f"{outputs} outputs"] = {
+                name: ask_peer(model, name, 6, 0, PEER_CPU_SECONDS_ON_RANDOM) for name in ["lsharp", "kv"]
+            }
             continue
         learning = run([fsmith, "probe", "--machine", model, "-o", folder / "learned.json", "--json"]).checked()
         figures[f"{outputs} outputs"] = {
