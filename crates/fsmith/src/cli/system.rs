@@ -43,7 +43,8 @@ pub struct SystemFlags {
     /// The most inputs plus resets to send, with those in the checkpoint
     #[arg(long, value_name = "N", help_heading = "How much to ask")]
     budget: Option<u64>,
-    /// Run a suite that finds every difference unless the system has more than K further states
+    /// Run a suite that finds every difference unless the system has more than K further states [default: 1, which
+    /// `probe` leaves out if it would cost much more than the random tests]
     #[arg(long, value_name = "K", help_heading = "How much to ask")]
     extra_states: Option<usize>,
     /// End random tests once this many inputs plus resets have found nothing [default: grows with the machine]

@@ -11,7 +11,8 @@ const ODDS: u32 = 2;
 /// A string with this many answers, and none confirmed, has no one answer.
 const MOST_VOTES: u32 = 40;
 const LONGEST_WALK: usize = 100;
-const SLIPS_IN_A_WALK: f64 = 0.5;
+/// The wrong answers that the longest walk is expected to meet.
+const SLIPS_IN_A_WALK: f64 = 1.0;
 
 impl Oracle<'_> {
     pub fn is_flaky(&self) -> bool {
