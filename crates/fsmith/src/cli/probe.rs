@@ -16,8 +16,8 @@ use crate::jobs;
 
 const EXAMPLES: &str = "\
 Examples:
-  fsmith probe --command 'python3 adapter.py' --inputs inputs.txt --reset RESET -o machine.json -o machine.svg
-  fsmith probe --connect 127.0.0.1:2525 --greeting 1 --inputs inputs.txt --workers 4 --checkpoint run
+  fsmith probe --command 'python3 adapter.py' --inputs inputs.txt --reset RESET -o machine.json
+  fsmith probe --connect 127.0.0.1:2525 --greeting 1 --inputs inputs.txt --checkpoint run
   fsmith probe --command ./validator --kind dfa --inputs symbols.txt --extra-states 2
   fsmith probe --machine new.dot --hint old.json";
 
