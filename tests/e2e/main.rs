@@ -20,3 +20,4 @@ mod pictures;
 mod probe;
 mod real_files;
 mod resuming;
+mod transducer;

@@ -2,7 +2,7 @@
 
 use base::Symbol;
 
-use crate::{Evidence, Kind, Machine, StateId, View};
+use crate::{Evidence, Kind, Machine, StateId, Transducer, View};
 
 /// The widths of the thinnest and the thickest arrow, and of one whose traffic is not known.
 const STROKES: [f64; 2] = [0.7, 4.5];
@@ -19,6 +19,8 @@ pub struct Graph<'a> {
     pub evidence: Option<&'a Evidence>,
     /// What its pictures show.
     pub view: &'a View,
+    /// The transducer that this is, if it is one. `machine` is then a Mealy machine whose outputs are whole strings.
+    pub transducer: Option<&'a Transducer>,
 }
 
 /// How often the parts of a machine were used.
@@ -36,13 +38,17 @@ pub struct Traffic {
 
 impl<'a> From<&'a Machine> for Graph<'a> {
     fn from(machine: &'a Machine) -> Self {
-        Self { machine, traffic: None, evidence: None, view: View::USUAL }
+        Self { machine, traffic: None, evidence: None, view: View::USUAL, transducer: None }
     }
 }
 
 impl<'a> Graph<'a> {
     pub(crate) fn kind_name(&self) -> String {
-        self.traffic.map_or_else(|| self.machine.kind().to_string(), |_| "Stochastic machine".to_owned())
+        match self {
+            Self { traffic: Some(_), .. } => "Stochastic machine".to_owned(),
+            Self { transducer: Some(_), .. } => "Transducer".to_owned(),
+            _ => self.machine.kind().to_string(),
+        }
     }
 
     /// The arcs that leave a state, as inputs and targets.
@@ -81,9 +87,15 @@ impl<'a> Graph<'a> {
         Some(traffic.ends[state.index()] as f64 / traffic.visits[state.index()] as f64)
     }
 
+    /// What a transducer's state writes at the end of the input, unless that is nothing.
+    pub(crate) fn ending(&self, state: StateId) -> Option<String> {
+        self.transducer?.written_ending(state)
+    }
+
     /// A second line for a state's label.
     pub(crate) fn state_note(&self, state: StateId) -> Option<String> {
-        self.end_chance(state).map(|chance| format!("ends {}", rough_percent(chance)))
+        let chance = self.end_chance(state).map(|chance| format!("ends {}", rough_percent(chance)));
+        chance.or_else(|| Some(format!("end / {}", base::visible(&self.ending(state)?))))
     }
 
     /// The width of the arrow for some arcs of one state.

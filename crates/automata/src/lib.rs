@@ -19,6 +19,7 @@ mod measure;
 mod picture;
 mod regex;
 pub mod tomita;
+mod transducer;
 mod types;
 
 pub use files::export::ExportError;
@@ -37,6 +38,9 @@ pub use measure::predictor::{Evaluation, Mistake, Predictor, run_with_unknowns};
 pub use measure::score::{Noise, Score, Scorer};
 pub use picture::{View, escape_markup, picture};
 pub use regex::{RegexError, from_regex};
+pub use transducer::Transducer;
+#[doc(hidden)]
+pub use transducer::{TransducerArc, TransducerState};
 pub use types::learner::{Candidate, Learner, LearnerError, Round, Standing, Task};
 pub use types::machine::{Machine, MachineError};
 pub use types::sample::{Example, Sample, SampleError};

@@ -55,6 +55,42 @@ impl Display for Row<'_> {
     }
 }
 
+/// The text of a transducer whose arcs read and write strings. Each becomes a chain of arcs through new states.
+#[derive(Debug)]
+pub struct Chains {
+    text: String,
+    unused: usize,
+}
+
+impl Chains {
+    /// The states below `states` are the caller's to number.
+    pub fn after(states: usize) -> Self {
+        Self { text: String::new(), unused: states }
+    }
+
+    /// Adds a row as it is.
+    pub fn row(&mut self, row: Row) {
+        self.text += &row.to_string();
+    }
+
+    /// Adds an arc. Its `cost` goes on the first link.
+    pub fn arc(&mut self, mut from: usize, last: usize, input: &[&str], output: &[&str], mut cost: Option<f64>) {
+        let links = input.len().max(output.len()).max(1);
+        for link in 0..links {
+            let to = if link + 1 == links { last } else { self.unused };
+            self.unused += usize::from(link + 1 < links);
+            let row = Row::Arc { from, to, input: input.get(link).copied(), output: output.get(link).copied() };
+            self.text += &cost.take().map_or_else(|| row.to_string(), |cost| row.costing(cost));
+            from = to;
+        }
+    }
+
+    /// All the rows.
+    pub fn into_text(self) -> String {
+        self.text
+    }
+}
+
 /// The table that numbers the symbols of `alphabet` from 1, after epsilon.
 pub fn symbol_table(alphabet: &Alphabet) -> String {
     let names = std::iter::once(None).chain(alphabet.names().iter().map(|name| Some(name.as_str())));

@@ -58,6 +58,14 @@ impl Format {
         String::from_utf8_lossy(&writer.into_inner()).into_owned() + "\n"
     }
 
+    /// Whether `text` says that it has this format. One that is cut off still does, and so gets this format's error.
+    #[doc(hidden)]
+    pub fn is_claimed_by(self, text: &Text) -> bool {
+        let names_it = |header: Header| header.format.as_deref() == Some(self.name);
+        text.content().split('"').skip(1).step_by(2).take(2).eq(["format", self.name])
+            || (text.content().contains(self.name) && serde_json::from_str(text.content()).is_ok_and(names_it))
+    }
+
     /// Checks the format and version, then reads the rest. `T` must let the keys `format` and `version` pass.
     pub fn from_json<T: DeserializeOwned>(self, text: &Text) -> Result<T, FileError> {
         if text.content().trim_start().starts_with(|first| first != '{') {

@@ -28,7 +28,7 @@
 //! | Get more strings | [`jobs::suggest`], [`jobs::generate`] |
 //! | Learn from a log with no labels, and rank what is strange | [`jobs::log`] |
 //! | Train, build and prove networks | [`jobs::net`] |
-//! | Learn rules from pairs of strings | [`jobs::morphism`] |
+//! | Learn rules from pairs of strings | [`jobs::morphism`], [`jobs::transducer`] |
 //! | Learn pronunciations | [`jobs::g2p`] |
 //! | Run a sweep, or write a page about a machine | [`jobs::experiment`], [`jobs::report`] |
 //! | Read and write files safely | [`files`] |

@@ -25,6 +25,7 @@ mod suggest;
 mod target_prior;
 #[cfg(test)]
 mod tests;
+mod transduce;
 mod widening;
 
 use automata::{Machine, StateId, Task};
@@ -34,11 +35,14 @@ pub use exact::Exact;
 pub use merge::frequency::{Dirichlet, TraceMerge};
 pub use polish::Polish;
 pub use suggest::suggest;
+#[doc(hidden)]
+pub use transduce::{Example, Transduced, Transduction};
 pub use widening::Merge;
 
 /// Keep the learners' random numbers apart.
 const MERGE_STREAM: u64 = 1;
 const POLISH_STREAM: u64 = 2;
+const TRANSDUCE_STREAM: u64 = 3;
 
 /// The work of `count` plain passes over the sample, in microseconds.
 fn passes(task: &Task, count: u64) -> u64 {

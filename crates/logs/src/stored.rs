@@ -41,15 +41,7 @@ struct State {
 impl Model {
     /// Whether `text` is JSON that calls itself a stochastic model.
     pub fn recognises(text: &Text) -> bool {
-        #[derive(Deserialize)]
-        struct Header {
-            format: String,
-        }
-        // A file that is cut off should still get this format's error.
-        let starts_as_one = text.content().split('"').skip(1).step_by(2).take(2).eq(["format", NAME]);
-        starts_as_one
-            || (text.content().contains(NAME)
-                && serde_json::from_str::<Header>(text.content()).is_ok_and(|header| header.format == NAME))
+        FORMAT.is_claimed_by(text)
     }
 
     /// The text of the model's file.

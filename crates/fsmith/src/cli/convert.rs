@@ -8,6 +8,7 @@ use automata::View;
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags::{MachineFlags, ViewFlags};
+use crate::cli::transducer;
 use crate::files::{self, AnyModel, Plan};
 use crate::jobs;
 
@@ -52,6 +53,13 @@ impl Command for Args {
         let view = self.picture.view(&self.output)?;
         let converted = match (console.any_model(&self.machine, self.reading.kind)?, self.threshold) {
             (AnyModel::Stochastic(model), None) => return self.write_stochastic(console, &model, &view),
+            (AnyModel::Transducer(model), None) => {
+                ensure!(
+                    !self.minimize && self.report.is_none(),
+                    "--minimize and --report are not for a transducer; leave them out"
+                );
+                return transducer::convert(console, &model, &view, &self.output);
+            }
             (model, Some(bits)) => jobs::log::validator(&model.into_stochastic(self.machine.display())?, bits)?,
             (model, None) => {
                 let name = self.machine.display();

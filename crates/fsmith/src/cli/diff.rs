@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags::{self, MachineFlags};
+use crate::cli::transducer;
 use crate::files::{self, AnyModel, Plan};
 use crate::jobs;
 
@@ -63,6 +64,10 @@ impl Command for Args {
                 console.show_as(&comparison, || comparison.describe(names))?;
                 self.write_page(|| jobs::log::comparison_report(&comparison, [&first, &second], names))?;
                 return Ok(Some(comparison.equivalent).into());
+            }
+            (AnyModel::Transducer(first), second) => {
+                ensure!(!self.all && self.output.is_empty(), "--all and -o are not for transducers; leave them out");
+                return transducer::compare(console, &first, &second.into_transducer(names[1])?, names);
             }
             (first, second) => (first.into_labelling(names[0])?, second.into_labelling(names[1])?),
         };

@@ -7,10 +7,11 @@ use anyhow::{Result, anyhow};
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags::{LogFlags, SampleFlags};
+use crate::cli::transducer;
 use crate::files::{AnyModel, Plan};
 use crate::jobs;
 
-/// Score a machine or a network on labelled strings or traces, or the model of a log on another log
+/// Score a machine or a network on labelled strings or traces, a transducer on pairs, or a log's model on a log
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fsmith eval machine.json test.csv")]
 pub struct Args {
@@ -33,6 +34,10 @@ impl Command for Args {
         let options = self.reading.options();
         let model = match console.likely_any_model(&self.machine, options.kind)? {
             AnyModel::Labelling(model) => self.log.require_unused().map(|()| model)?,
+            AnyModel::Transducer(model) => {
+                self.log.require_unused()?;
+                return transducer::evaluate(console, &model, &self.sample, &self.reading);
+            }
             AnyModel::Stochastic(model) => {
                 let log = console.log(&self.sample, &self.reading.log_options(&self.log), &model)?;
                 let fit =

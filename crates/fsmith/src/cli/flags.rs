@@ -63,7 +63,10 @@ pub struct SampleFlags {
     /// What a symbol is: chars or words [default: words if any string has a space]
     #[arg(long, value_name = "SPLIT")]
     symbols: Option<Split>,
-    /// The kind of machine: dfa, moore, mealy, or stochastic for a log with no labels [default: told from the labels]
+    /// The same for the outputs of a transducer
+    #[arg(long, value_name = "SPLIT")]
+    output_symbols: Option<Split>,
+    /// The kind of machine: dfa, moore, mealy, stochastic (from a log) or transducer (from pairs) [default: told from the labels]
     #[arg(long)]
     kind: Option<AnyKind>,
     /// The column of strings [default: string]
@@ -96,6 +99,23 @@ impl SampleFlags {
         options
     }
 
+    /// Whether the file is to be taken as pairs of strings, for a transducer.
+    pub fn mean_pairs(&self) -> Result<bool> {
+        let is_meant = self.kind == Some(AnyKind::Transducer);
+        ensure!(is_meant || self.output_symbols.is_none(), "--output-symbols is for pairs; add --kind transducer");
+        Ok(is_meant)
+    }
+
+    /// How the inputs and the outputs of pairs are split. Refuses the flags that pairs cannot use.
+    pub fn splits_of_pairs(&self) -> Result<[Option<Split>; 2]> {
+        let names = [&self.string_column, &self.label_column, &self.id_column, &self.input_column, &self.output_column];
+        ensure!(
+            names.iter().all(|name| name.is_none()) && self.format.is_none(),
+            "--format and the column flags are not for pairs; give two columns, or name them input and output"
+        );
+        Ok([self.symbols, self.output_symbols])
+    }
+
     /// Those of these flags that a log can use, with its own.
     pub fn log_options(&self, own: &LogFlags) -> ReadOptions {
         own.options(self.id_column.clone(), self.symbols, self.format)
@@ -125,6 +145,7 @@ enum AnyKind {
     Moore,
     Mealy,
     Stochastic,
+    Transducer,
 }
 
 impl AnyKind {

@@ -97,8 +97,8 @@ impl Command for Args {
         let target = match &self.machine {
             None => self.described_target(),
             Some(path) => match console.any_model(path, self.kind)? {
-                AnyModel::Labelling(model) => Target::Machine(model.into_machine(path.display())?),
                 AnyModel::Stochastic(model) => return self.draw_traces(console, &model, format),
+                model => Target::Machine(model.into_labelling(path.display())?.into_machine(path.display())?),
             },
         };
         let generated = jobs::generate(target, &self.settings(console)?)?;

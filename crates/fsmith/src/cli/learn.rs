@@ -11,6 +11,7 @@ use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags::{LogFlags, ViewFlags};
 use crate::cli::search::SearchFlags;
+use crate::cli::transducer;
 use crate::files::{self, Plan};
 use crate::{Method, Settings, jobs};
 
@@ -24,9 +25,10 @@ Examples:
   fsmith learn sample.csv                                 print the machine as a table
   fsmith learn sample.csv -o machine.svg -o machine.json  draw it, and keep it
   fsmith learn traces.csv --time 5m --report report.html
+  fsmith learn pairs.tsv --kind transducer -o rules.json
   fsmith learn app.log --pattern 'session=(?<id>\\w+)' -o model.json";
 
-/// Learn a machine from labelled strings or traces, or from a log with no labels
+/// Learn a machine from labelled strings or traces, from a log with no labels, or from pairs of strings
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -65,6 +67,23 @@ impl Command for Args {
         let mut settings = self.search.settings(console)?;
         settings.estimate &= !self.no_estimate;
         let view = self.picture.view(&self.output)?;
+        if self.search.reading.mean_pairs()? {
+            let own = [("--save-net", &self.save_net), ("--report", &self.report)];
+            if let Some(flag) =
+                self.search.flag_for_labels().or(own.iter().find_map(|(flag, path)| path.as_ref().map(|_| *flag)))
+            {
+                bail!("{flag} is not for a transducer; leave it out");
+            }
+            self.log.require_unused()?;
+            return transducer::learn(
+                console,
+                &self.search.sample,
+                &self.search.reading,
+                &settings,
+                &view,
+                &self.output,
+            );
+        }
         let source = Source::open(&self.search.sample, console.encoding())?;
         match self.search.reading.mean_a_log(&source, &self.log)? {
             true => self.learn_log(console, source, &settings, &view),

@@ -23,6 +23,7 @@ mod system;
 mod templates;
 mod terminal;
 mod test;
+mod transducer;
 
 use std::ffi::OsString;
 

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags::{LogFlags, SampleFlags};
+use crate::cli::transducer;
 use crate::files::{AnyModel, Plan};
 use crate::jobs;
 
@@ -15,7 +16,7 @@ Examples:
   echo 0110 | fsmith predict machine.json
   fsmith predict machine.json strings.txt
 
-Prints a line for each string: the string, a tab, and 1 or 0, a class, or the output of each step.
+Prints a line for each string: the string, a tab, and 1 or 0, a class, the output of each step, or a transducer's.
 With the model of a log it prints the trace, the next event or <end>, and its probability.";
 
 /// Label strings with a machine or a network, or say what comes next in traces of a log
@@ -44,11 +45,15 @@ impl Command for Args {
     fn run(&self, console: &Console) -> Result<Status> {
         let options = self.reading.options();
         let model = match console.likely_any_model(&self.machine, options.kind)? {
-            AnyModel::Labelling(model) => model,
             AnyModel::Stochastic(model) => return self.continue_traces(console, &model),
+            model => model,
         };
         ensure!(self.nbest.is_none(), "--nbest is for the model of a log, and this gives one answer; leave it out");
         self.log.require_unused()?;
+        let model = match model {
+            AnyModel::Transducer(model) => return transducer::predict(console, &model, &self.strings, &self.reading),
+            model => model.into_labelling(self.machine.display())?,
+        };
         let text = console.read(&self.strings)?;
         let strings = console.warned(automata::read_strings(&text, &options, model.predictor().signature())?);
         let predictions = jobs::predict(model.predictor(), &strings);

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use automata::{Kind, Machine};
+use automata::{Kind, Machine, Transducer};
 use base::{Encoding, Fault, FileError, Text, Warning, files};
 use r2bf::Network;
 
@@ -18,6 +18,8 @@ pub enum AnyModel {
     Labelling(Model),
     /// The model of a log.
     Stochastic(logs::Model),
+    /// A transducer that writes strings.
+    Transducer(Transducer),
 }
 
 impl AnyModel {
@@ -51,16 +53,29 @@ impl AnyModel {
         if logs::Model::recognises(&text) {
             return Ok((Self::Stochastic(logs::Model::from_json(&text)?), Vec::new()));
         }
+        if Transducer::recognises(&text) {
+            return Ok((Self::Transducer(Transducer::from_json(&text)?), Vec::new()));
+        }
         parse(&text).map(|(machine, warnings)| (Self::Labelling(Model::Machine(machine)), warnings))
     }
 
     /// What labels strings, or an error that cites the file as `name`.
     pub fn into_labelling(self, name: impl Display) -> Result<Model, FileError> {
         let Self::Labelling(model) = self else {
-            let cause = "this is the model of a log, and gives no labels";
+            let kind = if matches!(self, Self::Transducer(_)) { "a transducer" } else { "the model of a log" };
+            let cause = format!("this is {kind}, and gives no labels");
             Err(FileError::new(Fault::Mismatch, name, cause, "give a DFA, a Moore machine or a Mealy machine"))?
         };
         Ok(model)
+    }
+
+    /// The transducer, or an error that cites the file as `name`.
+    pub fn into_transducer(self, name: impl Display) -> Result<Transducer, FileError> {
+        let Self::Transducer(transducer) = self else {
+            let remedy = "give the .json file that `fsmith learn` wrote with `kind=transducer`";
+            Err(FileError::new(Fault::Mismatch, name, "this is not a transducer", remedy))?
+        };
+        Ok(transducer)
     }
 
     /// The model of a log, or an error that cites the file as `name`.

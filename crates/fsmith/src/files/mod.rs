@@ -23,4 +23,6 @@ pub use any_model::AnyModel;
 pub use model::Model;
 pub use plan::Plan;
 pub(crate) use save::minimising_advice;
-pub use save::{Saved, check_forms, save_machine, save_morphism, save_stochastic, save_viewed, sparing};
+pub use save::{
+    Saved, check_forms, save_machine, save_morphism, save_stochastic, save_transducer, save_viewed, sparing,
+};

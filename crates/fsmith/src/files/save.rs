@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use automata::{Evidence, Graph, Kind, Machine, MachineFormat, View};
+use automata::{Evidence, Graph, Kind, Machine, MachineFormat, Transducer, View};
 use base::{Fault, FileError, Warning};
 use morphism::Morphism;
 
@@ -55,11 +55,16 @@ pub fn save_morphism(morphism: &Morphism, paths: &[PathBuf]) -> Saved {
 
 /// Writes the model of a log to each path, in the form that its extension names. Only JSON can be read back.
 pub fn save_stochastic(model: &logs::Model, view: &View, paths: &[PathBuf]) -> Saved {
-    save_all(
-        paths,
-        |path| model.save(path, view),
-        |path| matches!(MachineFormat::from_path(path), Ok(MachineFormat::Json)),
-    )
+    save_all(paths, |path| model.save(path, view), is_named_json)
+}
+
+/// The same for a transducer.
+pub fn save_transducer(transducer: &Transducer, view: &View, paths: &[PathBuf]) -> Saved {
+    save_all(paths, |path| transducer.save(path, view), is_named_json)
+}
+
+fn is_named_json(path: &Path) -> bool {
+    matches!(MachineFormat::from_path(path), Ok(MachineFormat::Json))
 }
 
 fn save_all(

@@ -17,6 +17,7 @@ pub mod net;
 mod predict;
 mod probing;
 mod suggest;
+pub mod transducer;
 
 pub use compare::{Comparison, Difference, compare};
 pub use convert::{Converted, convert};

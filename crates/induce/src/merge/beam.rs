@@ -6,16 +6,15 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use automata::Transitions;
 use base::{Budget, Meter, Spent};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::evidence::Evidence;
-use super::fold::{Decision, Fold, HOPELESS_NATS};
+use super::fold::{Decision, HOPELESS_NATS};
+use super::folding::{Blue, Folding};
 use super::prior::{Novelty, Prior};
 use super::screen::Screen;
-use crate::target_prior::Precedents;
+use crate::target_prior::{Precedents, Sketch};
 
 /// All threads' copies of the tree together hold at most this many nodes, unless one alone is larger.
 const NODES_IN_ALL_COPIES: usize = 16_000_000;
@@ -82,8 +81,8 @@ struct Step {
 
 /// Aligned so that no two threads write to one cache line.
 #[repr(align(128))]
-struct Worker {
-    fold: Fold,
+struct Worker<F> {
+    fold: F,
     screen: Screen,
     precedents: Precedents,
     children: Vec<Child>,
@@ -91,12 +90,11 @@ struct Worker {
     work: u64,
 }
 
-impl<E: Evidence> Beam<'_, E> {
+impl<E: Folding> Beam<'_, E> {
     /// The likeliest machine, and the work done. A spent budget leaves arcs missing.
-    pub fn search(&self, fold: Fold, budget: &Budget) -> (Transitions, u64) {
-        let copies =
-            rayon::current_num_threads().min(self.width / 8).min(NODES_IN_ALL_COPIES / fold.nodes.len()).max(1);
-        let standing = Standing { states: fold.reds.len(), ..Standing::default() };
+    pub fn search(&self, fold: E::Fold, budget: &Budget) -> (E::Outcome, u64) {
+        let copies = rayon::current_num_threads().min(self.width / 8).min(NODES_IN_ALL_COPIES / E::size(&fold)).max(1);
+        let standing = Standing { states: fold.shape().0, ..Standing::default() };
         let mut workers = vec![Worker::new(fold)];
         while workers.len() < copies && !budget.is_spent() {
             workers.push(Worker::new(workers[0].fold.clone()));
@@ -134,7 +132,8 @@ impl<E: Evidence> Beam<'_, E> {
             beam = select(&beam, children, width, step.gap, &mut finished);
         }
         let work = workers.iter().map(|worker| worker.work).sum::<u64>() / 1000;
-        (workers[0].fold.transitions(&finished.unwrap_or_default().path), work)
+        let path = finished.unwrap_or_default().path;
+        (self.evidence.outcome(&mut workers[0].fold, &path, &mut budget.closing_meter()), work)
     }
 
     fn step(&self, beam: &[Hypothesis], finished: Option<&Hypothesis>, width: usize, is_overdue: bool) -> Step {
@@ -195,25 +194,25 @@ fn select(
     children.into_iter().map(grown).collect()
 }
 
-impl Worker {
-    fn new(fold: Fold) -> Self {
+impl<F: Sketch> Worker<F> {
+    fn new(fold: F) -> Self {
         Self { fold, screen: Screen::default(), precedents: Precedents::default(), children: Vec::new(), work: 0 }
     }
 
-    fn expand(
+    fn expand<E: Folding<Fold = F>>(
         &mut self,
-        beam: &Beam<impl Evidence>,
+        beam: &Beam<E>,
         step: &Step,
         parent: usize,
         hypothesis: &Hypothesis,
         meter: &mut Meter,
     ) -> Result<(), Spent> {
         let (from, novelty) = (&hypothesis.standing, step.novelty[&hypothesis.standing.states]);
-        self.fold.go_to(&hypothesis.path, beam.evidence, meter)?;
-        let urgency = |&(_, blue): &(u32, u32)| {
-            u64::from(self.fold.nodes[blue].weight) * u64::from(1024 + (blue.wrapping_mul(beam.shuffle) >> 24))
-        };
-        let Some((arc, blue)) = self.fold.blues().min_by_key(|blue| std::cmp::Reverse(urgency(blue))) else {
+        beam.evidence.go_to(&mut self.fold, &hypothesis.path, meter)?;
+        let urgency =
+            |blue: &Blue| u64::from(blue.weight) * u64::from(1024 + (blue.node.wrapping_mul(beam.shuffle) >> 24));
+        let Some(blue @ Blue { arc, .. }) = E::blues(&self.fold).min_by_key(|blue| std::cmp::Reverse(urgency(blue)))
+        else {
             self.children.push(Child { parent, decision: None, standing: *from });
             return Ok(());
         };
@@ -223,14 +222,14 @@ impl Worker {
             standing,
         };
         let first_child = self.children.len();
-        let may_promote = beam.evidence.may_promote(&self.fold.nodes[blue]);
+        let may_promote = beam.evidence.may_promote(&self.fold, blue);
         // The bar is set by promotions, so it does not hold where there is none to be had.
         let bar = if may_promote { step.bar } else { f64::NEG_INFINITY };
         if from.states < step.max_states && may_promote {
             self.children.push(child(from.states, beam.promoted(from, novelty)));
         }
-        let steps = beam.evidence.screen(&mut self.screen, &self.fold, blue, meter)?;
-        let (source, symbol) = self.fold.ends(arc);
+        let steps = beam.evidence.screen(&mut self.screen, &mut self.fold, blue, meter)?;
+        let (source, symbol) = (arc as usize / self.fold.shape().1, arc as usize % self.fold.shape().1);
         self.precedents.gather(&self.fold, source, symbol, from.states);
         let (randomness, mut joins) = (from.prior.randomness(), 0);
         let mut merged = |target: usize, forced: bool| -> Result<Option<Child>, Spent> {
@@ -242,7 +241,7 @@ impl Worker {
                 }
             }
             let merge = Decision { arc, target: target as u32 };
-            let Some(gain) = self.fold.weigh(merge, beam.evidence, forced, &mut joins, meter)? else {
+            let Some(gain) = beam.evidence.weigh(&mut self.fold, merge, forced, &mut joins, meter)? else {
                 return Ok(None);
             };
             let prior = from.prior.merged(novelty, &chances);

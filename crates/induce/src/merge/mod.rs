@@ -6,6 +6,7 @@
 mod beam;
 mod evidence;
 mod fold;
+mod folding;
 pub(crate) mod frequency;
 mod nodes;
 pub(crate) mod plan;
@@ -17,8 +18,11 @@ use automata::{Machine, Task, Transitions};
 use base::{Budget, Spent};
 
 use crate::classes::Classes;
-use beam::Beam;
+pub(crate) use beam::Beam;
 use fold::Fold;
+pub(crate) use fold::{Decision, HOPELESS_NATS};
+pub(crate) use folding::{Blue, Folding};
+pub(crate) use screen::Screen;
 use tally::Likelihood;
 
 /// A machine may cost this share of the sample's information, or this many nats, before the beam gives up on it.

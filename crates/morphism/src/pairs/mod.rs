@@ -30,6 +30,7 @@ pub struct Pairs {
     outputs: Side,
     lines: Vec<u32>,
     split: Split,
+    output_split: Split,
     warnings: Vec<Warning>,
 }
 
@@ -77,7 +78,14 @@ impl Pairs {
     }
 
     fn empty(split: Split) -> Self {
-        Self { inputs: Side::default(), outputs: Side::default(), lines: Vec::new(), split, warnings: Vec::new() }
+        Self {
+            inputs: Side::default(),
+            outputs: Side::default(),
+            lines: Vec::new(),
+            split,
+            output_split: Split::Words,
+            warnings: Vec::new(),
+        }
     }
 
     fn push<'a>(&mut self, line: usize, input: &str, output: impl Iterator<Item = &'a str>) -> Result<(), LimitError> {
@@ -122,6 +130,11 @@ impl Pairs {
     /// How the inputs were divided into symbols.
     pub fn split(&self) -> Split {
         self.split
+    }
+
+    /// How the outputs were.
+    pub fn output_split(&self) -> Split {
+        self.output_split
     }
 
     /// What was odd about the file that these came from.

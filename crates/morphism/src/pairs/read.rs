@@ -14,6 +14,8 @@ pub struct PairsFormat {
     pub inputs: Option<Split>,
     /// By default, words. White space is never an output symbol.
     pub outputs: Option<Split>,
+    /// Makes the default for outputs that of the inputs: words only if some output has a space inside it.
+    pub detects_outputs: bool,
 }
 
 impl Pairs {
@@ -30,7 +32,9 @@ impl Pairs {
         }
         let detected = if survey.spaced_inputs > 0 { Split::Words } else { Split::Chars };
         let mut pairs = Self::empty(format.inputs.unwrap_or(detected));
-        let outputs = format.outputs.unwrap_or(Split::Words);
+        let is_unspaced = format.detects_outputs && survey.spaced_outputs == 0;
+        let outputs = format.outputs.unwrap_or(if is_unspaced { Split::Chars } else { Split::Words });
+        pairs.output_split = outputs;
         let mut padding = Padding::default();
         layout.each_pair(|line, padded, output| {
             let input = if format.inputs == Some(Split::Chars) { padded } else { padded.trim() };
@@ -42,7 +46,9 @@ impl Pairs {
         let conflict = (pairs.split == Split::Chars).then(|| padding.warning(text, "outputs", rows)).flatten();
         pairs.warnings = warnings;
         pairs.warnings.extend(conflict);
-        pairs.warnings.extend(survey.warnings(text, format));
+        pairs.warnings.extend(
+            survey.warnings(text, PairsFormat { outputs: format.outputs.or(is_unspaced.then_some(outputs)), ..format }),
+        );
         Ok(pairs.finished())
     }
 }

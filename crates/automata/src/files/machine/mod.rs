@@ -15,6 +15,7 @@ use std::path::Path;
 use base::limits::{FILE_BYTES, Limit};
 use base::{Fault, FileError, Text, Warning, files};
 
+pub(crate) use self::table::graph_table;
 pub use self::table::machine_table;
 use crate::picture::Part;
 use crate::{ExportError, Graph, Kind, Machine};
@@ -207,7 +208,7 @@ pub fn save_graph(graph: Graph, path: &Path) -> Result<Vec<Warning>, FileError> 
         }),
     };
     if format == MachineFormat::Att {
-        let [inputs, outputs] = att::symbol_tables(machine);
+        let [inputs, outputs] = att::symbol_tables(graph);
         base::att::save(path, [content, inputs, outputs])?;
     } else {
         files::write(path, content)?;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use crate::picture::{as_class, is_character};
-use crate::{ACCEPT, Kind, Machine, StateId, as_word};
+use crate::{ACCEPT, Graph, Kind, Machine, StateId, as_word};
 
 /// A table any wider has a row for each arc, and not for each state.
 const WIDEST: usize = 110;
@@ -23,15 +23,21 @@ const LONGEST_NAME: usize = 200;
 /// assert_eq!(table, "  state  accepts  0   1\n> s0     yes      s1  s0\n  s1     no       s1  s1\n(> start)\n");
 /// ```
 pub fn machine_table(machine: &Machine) -> String {
+    graph_table(machine.into())
+}
+
+/// The same, with a column for the endings of a transducer.
+pub fn graph_table(graph: Graph) -> String {
+    let machine = graph.machine;
     let (states, inputs) = (machine.state_count(), machine.signature().inputs().len());
     let fits = |rows: &Vec<_>| inputs <= 1 || widths(rows).iter().map(|width| width + 2).sum::<usize>() <= WIDEST;
     let column =
         |input| Vec::from_iter(machine.transitions().states().take(MOST_ROWS).map(|it| effect(machine, it, input)));
     let columns = classed(machine, machine.transitions().symbols(), column);
-    let by_state = (columns.len() < WIDEST).then(|| by_state(machine, &columns).take(1 + MOST_ROWS + 1).collect());
+    let by_state = (columns.len() < WIDEST).then(|| by_state(graph, &columns).take(1 + MOST_ROWS + 1).collect());
     let by_state = by_state.filter(fits);
     let lists_missing = by_state.is_some() || states * inputs <= MOST_ROWS;
-    let mut rows = by_state.unwrap_or_else(|| by_arc(machine, lists_missing).take(1 + MOST_ROWS + 1).collect());
+    let mut rows = by_state.unwrap_or_else(|| by_arc(graph, lists_missing).take(1 + MOST_ROWS + 1).collect());
     let has_more_rows = rows.len() > 1 + MOST_ROWS;
     rows.truncate(1 + MOST_ROWS);
 
@@ -87,22 +93,24 @@ fn shown(name: &str) -> String {
     format!("{}{mark}", visible(&as_word(head)))
 }
 
-fn state_heading(machine: &Machine) -> Vec<String> {
-    let output = match machine.kind() {
+fn state_heading(graph: Graph) -> Vec<String> {
+    let output = match graph.machine.kind() {
         Kind::Dfa => Some("accepts"),
         Kind::Moore => Some("class"),
-        Kind::Mealy => None,
+        Kind::Mealy => graph.transducer.map(|_| "ending"),
     };
     ["  state"].into_iter().chain(output).map(str::to_owned).collect()
 }
 
-fn state_cells(machine: &Machine, state: StateId) -> Vec<String> {
+fn state_cells(graph: Graph, state: StateId) -> Vec<String> {
+    let machine = graph.machine;
     let name = format!("{} {}", if state == machine.start() { '>' } else { ' ' }, shown(&machine.state_name(state)));
     let output = machine.state_output(state).map(|output| match machine.kind() {
         Kind::Dfa => if output == ACCEPT { "yes" } else { "no" }.to_owned(),
         _ => shown(machine.signature().outputs().name(output)),
     });
-    [name].into_iter().chain(output).collect()
+    let ending = graph.transducer.map(|_| graph.ending(state).map_or_else(String::new, |ending| shown(&ending)));
+    [name].into_iter().chain(output).chain(ending).collect()
 }
 
 fn arc_cell(machine: &Machine, state: StateId, input: Symbol) -> String {
@@ -141,24 +149,26 @@ fn classed<K: std::hash::Hash + Eq>(
 }
 
 /// The heading, and then a row for each state.
-fn by_state(machine: &Machine, columns: &[(Symbol, String)]) -> impl Iterator<Item = Vec<String>> {
-    let heading = state_heading(machine).into_iter().chain(columns.iter().map(|(_, name)| name.clone()));
-    let row = |state| {
+fn by_state(graph: Graph, columns: &[(Symbol, String)]) -> impl Iterator<Item = Vec<String>> {
+    let machine = graph.machine;
+    let heading = state_heading(graph).into_iter().chain(columns.iter().map(|(_, name)| name.clone()));
+    let row = move |state| {
         let arcs = columns.iter().map(|&(input, _)| arc_cell(machine, state, input));
-        state_cells(machine, state).into_iter().chain(arcs).collect()
+        state_cells(graph, state).into_iter().chain(arcs).collect()
     };
     std::iter::once(heading.collect()).chain(machine.transitions().states().map(row))
 }
 
 /// The heading, and then a row for each arc. A state with none still has its row.
-fn by_arc(machine: &Machine, lists_missing: bool) -> impl Iterator<Item = Vec<String>> {
+fn by_arc(graph: Graph, lists_missing: bool) -> impl Iterator<Item = Vec<String>> {
+    let machine = graph.machine;
     let inputs = machine.signature().inputs();
-    let heading = [state_heading(machine), vec!["input".to_owned(), "next".to_owned()]].concat();
+    let heading = [state_heading(graph), vec!["input".to_owned(), "next".to_owned()]].concat();
     let rows = move |state| {
         let listed = inputs.symbols().filter(move |&input| lists_missing || machine.next(state, input).is_some());
         let listed = classed(machine, listed, |input| effect(machine, state, input));
         let mut arcs = listed.into_iter().map(move |(input, name)| vec![name, arc_cell(machine, state, input)]);
-        let cells = state_cells(machine, state);
+        let cells = state_cells(graph, state);
         let blanks = vec![String::new(); cells.len()];
         let first = [cells, arcs.next().unwrap_or_else(|| vec![String::new(); 2])].concat();
         std::iter::once(first).chain(arcs.map(move |arc| [blanks.clone(), arc].concat()))

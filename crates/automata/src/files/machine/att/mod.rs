@@ -3,18 +3,23 @@
 //! A DFA is an acceptor, written with each symbol twice. A Mealy machine is a transducer whose states are all final.
 //! A Moore machine is a transducer that is silent until a last arc, with no input, gives the class.
 //! A stochastic machine is an acceptor whose weights are −ln of its probabilities.
+//! A transducer's longer outputs, and its endings, go on through arcs that read nothing.
 
 mod read;
 mod rows;
 #[cfg(test)]
 mod tests;
 
-use base::att::{Row, symbol_table};
+use base::Symbol;
+use base::att::{Chains, Row, symbol_table};
 
 pub use self::read::read;
-use crate::{ACCEPT, Graph, Kind, Machine};
+use crate::{ACCEPT, Graph, Kind, StateId, Transducer};
 
 pub fn write(graph: Graph) -> String {
+    if let Some(transducer) = graph.transducer {
+        return write_transducer(transducer);
+    }
     let machine = graph.machine;
     let cost = |chance: f64| chance.recip().ln();
     let (inputs, outputs) = (machine.signature().inputs(), machine.signature().outputs());
@@ -57,8 +62,33 @@ pub fn write(graph: Graph) -> String {
     text
 }
 
+fn write_transducer(transducer: &Transducer) -> String {
+    let last = transducer.state_count();
+    let mut chains = Chains::after(last + 1);
+    let names = |output: &[Symbol]| output.iter().map(|&symbol| transducer.outputs().name(symbol)).collect::<Vec<_>>();
+    let mut has_endings = false;
+    for from in 0..last {
+        let state = transducer.state(StateId::new(from));
+        for (input, arc) in transducer.inputs().names().iter().zip(&state.arcs) {
+            chains.arc(from, arc.to.index(), &[input], &names(&arc.writes), None);
+        }
+        if state.ending.is_empty() {
+            chains.row(Row::Final(from));
+        } else {
+            chains.arc(from, last, &[], &names(&state.ending), None);
+            has_endings = true;
+        }
+    }
+    if has_endings {
+        chains.row(Row::Final(last));
+    }
+    chains.into_text()
+}
+
 /// The tables of input and of output symbols.
-pub fn symbol_tables(machine: &Machine) -> [String; 2] {
+pub fn symbol_tables(graph: Graph) -> [String; 2] {
+    let machine = graph.machine;
     let (inputs, outputs) = (machine.signature().inputs(), machine.signature().outputs());
+    let outputs = graph.transducer.map_or(outputs, Transducer::outputs);
     [inputs, if machine.kind() == Kind::Dfa { inputs } else { outputs }].map(symbol_table)
 }

@@ -22,6 +22,8 @@ use crate::Kind;
 const VERBATIM: [(Kind, &str); 3] =
     [(Kind::Dfa, "verbatim_dfa"), (Kind::Moore, "verbatim_moore"), (Kind::Mealy, "verbatim_mealy")];
 const NAME_IT_VERBATIM: &str = "call the graph verbatim_dfa, verbatim_moore or verbatim_mealy";
+/// The name of a transducer's graph, which is only for drawing.
+const TRANSDUCER_NAME: &str = "subsequential_transducer";
 /// The name of any other graph that we write.
 const PLAIN_NAME: &str = "machine";
 

@@ -7,7 +7,7 @@ use super::graph::{Edge, Graph, Node};
 use super::label::{Label, unescaped};
 use super::look::Look;
 use super::token::Value;
-use super::{PLAIN_NAME, VERBATIM, foreign, kind, opening, syntax};
+use super::{PLAIN_NAME, TRANSDUCER_NAME, VERBATIM, foreign, kind, opening, syntax};
 use crate::files::machine::draft::{Draft, DraftState};
 use crate::{Kind, Machine};
 
@@ -45,6 +45,11 @@ pub struct Reader<'a> {
 
 pub fn read(text: &Text, asked: Option<Kind>) -> Result<(Machine, Vec<Warning>), FileError> {
     let (graph, warnings) = syntax::parse(text)?;
+    if graph.name == TRANSDUCER_NAME {
+        return Err(
+            text.file_error("this is the drawing of a transducer, and cannot be read back", "give its .json file")
+        );
+    }
     let dialect = match VERBATIM.iter().find(|(_, name)| *name == graph.name) {
         Some(&(kind, _)) => Dialect::Verbatim(kind),
         None if text.content().starts_with(&opening(PLAIN_NAME)) => Dialect::Own,

@@ -10,7 +10,7 @@ use std::fmt::Write;
 use base::visible;
 
 use super::token::pieces;
-use super::{PLAIN_NAME, VERBATIM, opening};
+use super::{PLAIN_NAME, TRANSDUCER_NAME, VERBATIM, opening};
 use crate::{ACCEPT, Graph, Kind, Machine};
 
 /// Graphviz 2 gives up on a quoted string that runs for 16,384 bytes on one line.
@@ -20,10 +20,15 @@ pub fn write(graph: Graph) -> String {
     let machine = graph.machine;
     let (kind, inputs, outputs) = (machine.kind(), machine.signature().inputs(), machine.signature().outputs());
     let transitions = machine.transitions();
-    let mut text = opening(if graph.traffic.is_some() { "stochastic" } else { graph_name(machine) });
+    let mut text = opening(match graph {
+        Graph { traffic: Some(_), .. } => "stochastic",
+        Graph { transducer: Some(_), .. } => TRANSDUCER_NAME,
+        _ => graph_name(machine),
+    });
     for state in transitions.states() {
         let (number, mut name) = (state.index(), machine.state_name(state));
         name.extend(graph.end_chance(state).map(|chance| format!("\nend:{}", short(chance))));
+        name.extend(graph.ending(state).map(|ending| format!("\nend/{ending}")));
         let (label, shape) = match (kind, machine.state_output(state)) {
             (Kind::Moore, Some(class)) => {
                 let name = if name.contains('|') { format!("s{number}") } else { name };
