@@ -33,6 +33,53 @@ fn threads_and_a_checkpoint_do_not_change_a_byte() {
 }
 
 #[test]
+fn a_mass_running_text_and_the_least_certain_words() {
+    let folder = with_lexicon();
+    folder.write("known.tsv", "the\tDH AH\n").run("g2p train lexicon.tsv -o model --epochs 4").succeeds();
+    let predict = |words: &str, flags: &str| folder.pipe(words, &format!("g2p predict model {flags}"));
+    let shares = |lines: String| {
+        Vec::from_iter(lines.lines().map(|line| line.split('\t').nth(1).unwrap().parse::<f64>().unwrap()))
+    };
+    let list = shares(predict("cease\n", "--mass 0.999 --probabilities").succeeds().stdout);
+    assert!(list.len() > 1 && list.iter().sum::<f64>() > 0.998, "{list:?}");
+    predict("cease\n", "--mass 90").fails(&["mass", "0.9"]);
+
+    let (text, flags) = ("The bat, the cat!\n\n(Cease)\n", "--text --lexicon known.tsv");
+    let run = predict(text, flags).succeeds();
+    assert!(run.stdout.starts_with("DH AH\tB AE T\tDH AH\tK AE T\n\n") && run.stderr.is_empty(), "{run:?}");
+    assert_eq!(predict(text, &format!("{flags} --json")).succeeds().json()["lines"][2]["words"][0]["word"], "Cease");
+    let doubtful = shares(predict(&text.repeat(2), &format!("{flags} --least-certain 9")).succeeds().stdout);
+    assert!(doubtful.len() == 3 && doubtful.is_sorted(), "{doubtful:?}");
+}
+
+#[test]
+fn outputs_may_be_characters() {
+    let folder = Folder::new();
+    folder
+        .write("pairs.tsv", folder.copy(repository("examples/cyrillic.tsv"), "spaced").read("spaced").replace(' ', ""));
+    folder.run("g2p train pairs.tsv -o model --kind rules").succeeds().says(&["--output-symbols chars"]);
+    assert_eq!(folder.run("g2p train pairs.tsv -o model --kind rules --output-symbols chars").succeeds().stderr, "");
+    assert_eq!(folder.pipe("ток\n", "g2p predict model").succeeds().stdout, "ток\tt o k\n");
+    assert_eq!(folder.run("g2p eval model pairs.tsv --json").succeeds().json()["wer"], 0.0);
+}
+
+#[test]
+fn each_kind_is_exported_in_the_forms_that_it_has() {
+    let folder = Folder::new();
+    for kind in ["best", "rules"] {
+        folder.copy(repository(&format!("tests/formats/g2p-{kind}-v1.safetensors")), kind);
+    }
+    folder.run("g2p export best -o best.arpa -o best.att").succeeds().says(&["--ngrams-only"]);
+    assert!(
+        folder.read("best.arpa").ends_with("\\end\\\n")
+            && folder.read("best.isyms").starts_with("<eps>\t0\n<tie>\t1\n")
+    );
+    assert_eq!(folder.run("g2p export rules -o rules.att --json").succeeds().json()["files"][2], "rules.osyms");
+    folder.run("g2p export rules -o rules.arpa").fails(&["rules", ".att"]);
+    folder.run("g2p export best -o best.fst").fails(&["best.fst", ".arpa or .att"]);
+}
+
+#[test]
 fn known_words_are_looked_up_and_answers_are_ranked() {
     let folder = with_lexicon();
     folder.write("known.tsv", "bat\tX Y\n").run("g2p train lexicon.tsv -o model --epochs 4").succeeds();

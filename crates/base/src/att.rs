@@ -93,7 +93,12 @@ impl Chains {
 
 /// The table that numbers the symbols of `alphabet` from 1, after epsilon.
 pub fn symbol_table(alphabet: &Alphabet) -> String {
-    let names = std::iter::once(None).chain(alphabet.names().iter().map(|name| Some(name.as_str())));
+    table_of(alphabet.names().iter().map(String::as_str))
+}
+
+/// The same for any distinct names.
+pub fn table_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let names = std::iter::once(None).chain(names.map(Some));
     names.enumerate().map(|(number, name)| format!("{}\t{number}\n", field(name))).collect()
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::{Lexicon, Model, Predictor, UnseenLetter};
+use crate::{Band, Lexicon, Model, Predictor, UnseenLetter, calibration};
 
 /// How many words are predicted at once.
 const CHUNK: usize = 8192;
@@ -38,6 +38,10 @@ pub struct Evaluation {
     pub per: f64,
     /// Those edits, the commonest first.
     pub confusions: Vec<Confusion>,
+    /// How often the first answer is right, by its probability.
+    pub calibration: Vec<Band>,
+    /// The mean gap between the two, in points.
+    pub calibration_error: f64,
     /// The words with letters that training never saw.
     pub unseen_letters: Vec<(String, Vec<UnseenLetter>)>,
     /// The lexicon's phones that the model can never give.
@@ -50,27 +54,36 @@ type Edit<'a> = (Option<&'a str>, Option<&'a str>);
 impl Model {
     /// Predicts each word of `lexicon`, to which the model's case folding and stress removal apply.
     pub fn evaluate(&self, lexicon: &Lexicon) -> Evaluation {
-        let mut listed = lexicon.by_word(self.spelling);
+        Predictor::new(self).evaluate(lexicon)
+    }
+}
+
+impl Predictor<'_> {
+    /// As [`Model::evaluate`], with the first answers of this predictor.
+    pub fn evaluate(&self, lexicon: &Lexicon) -> Evaluation {
+        let Model { spelling, inventory, .. } = self.model();
+        let mut listed = lexicon.by_word(*spelling);
         let first_mentions = lexicon.entries().iter().map(|entry| entry.word());
         let words: Vec<(&str, Vec<String>)> =
-            first_mentions.filter_map(|word| Some((word, listed.remove(&self.spelling.normalise(word))?))).collect();
+            first_mentions.filter_map(|word| Some((word, listed.remove(&spelling.normalise(word))?))).collect();
         let mut evaluation = Evaluation { words: words.len(), ..Evaluation::default() };
         let mut confusions = BTreeMap::new();
-        let mut phones = 0;
+        let (mut phones, mut outcomes) = (0, Vec::new());
         for chunk in words.chunks(CHUNK) {
-            let predictions = Predictor::new(self).predict_all(&chunk.iter().map(|(word, _)| word).collect::<Vec<_>>());
+            let predictions = self.predict_all(&chunk.iter().map(|(word, _)| word).collect::<Vec<_>>());
             for (&(word, ref listed), prediction) in chunk.iter().zip(predictions) {
                 let predicted: Vec<&str> = prediction.phones().iter().map(String::as_str).collect();
                 let listed: Vec<Vec<&str>> = listed.iter().map(|phones| phones.split_whitespace().collect()).collect();
                 let compared = listed.iter().map(|expected| (edits(expected, &predicted), expected.len()));
                 let (edits, length) = compared.min_by_key(|(edits, length)| (edits.len(), *length)).unwrap_or_default();
                 evaluation.wrong += usize::from(!edits.is_empty());
+                outcomes.extend(prediction.pronunciations.first().map(|first| (first.probability, edits.is_empty())));
                 phones += length;
                 for (expected, predicted) in edits {
                     let key = (expected.map(String::from), predicted.map(String::from));
                     confusions.entry(key).or_insert((0, word)).0 += 1;
                 }
-                let unknown = listed.iter().flatten().filter(|phone| self.inventory.phones().get(phone).is_none());
+                let unknown = listed.iter().flatten().filter(|phone| inventory.phones().get(phone).is_none());
                 evaluation.unseen_phones.extend(unknown.map(|&phone| phone.to_owned()));
                 if !prediction.unseen.is_empty() {
                     evaluation.unseen_letters.push((word.to_owned(), prediction.unseen));
@@ -82,6 +95,8 @@ impl Model {
         }
         evaluation.confusions.sort_by_key(|confusion| Reverse(confusion.count));
         let edits: usize = evaluation.confusions.iter().map(|confusion| confusion.count).sum();
+        evaluation.calibration = calibration::bands(&outcomes);
+        evaluation.calibration_error = calibration::mean_gap(&evaluation.calibration);
         evaluation.wer = 100.0 * evaluation.wrong as f64 / evaluation.words as f64;
         evaluation.per = 100.0 * edits as f64 / phones.max(1) as f64;
         evaluation

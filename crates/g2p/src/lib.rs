@@ -19,8 +19,10 @@
 //! ```
 
 mod align;
+mod calibration;
 mod corpus;
 mod evaluate;
+mod export;
 mod file;
 mod inventory;
 mod job;
@@ -38,10 +40,13 @@ mod spelling;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod text;
 mod train;
 
 pub use align::{Alignment, Link};
+pub use calibration::Band;
 pub use evaluate::{Confusion, Evaluation};
+pub use export::ExportError;
 pub use job::{Progress, Stage, TrainError, Training};
 pub use joint::Tuning;
 pub use lexicon::{Entry, Lexicon, WordList};

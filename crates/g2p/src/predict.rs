@@ -1,6 +1,6 @@
 //! From words to pronunciations.
 
-use base::SettingError;
+use base::{SettingError, Symbol};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -8,10 +8,13 @@ use serde::Serialize;
 use crate::inventory::Answer;
 use crate::joint::Search;
 use crate::model::Engine;
+use crate::ngram::Forward;
 use crate::spelling::canonical;
-use crate::{Lexicon, Model, UnseenLetter};
+use crate::{ExportError, Lexicon, Model, UnseenLetter};
 
 const LONGEST_LIST: usize = 1000;
+/// The first list that is searched for a mass. A longer one follows while over half of it is needed.
+const FIRST_LIST: usize = 8;
 /// MFA takes probabilities from this to 1, and Kaldi any above 0.
 const LEAST_IN_DICTIONARY: f64 = 0.01;
 /// The share that the likelier answers keep, however many unlikely ones are raised.
@@ -69,13 +72,17 @@ impl Model {
 pub struct Predictor<'a> {
     model: &'a Model,
     nbest: usize,
+    mass: Option<f64>,
     listed: FxHashMap<String, Vec<(String, f64)>>,
+    /// What answers in the model's place.
+    ngrams: Option<Forward>,
+    is_for_text: bool,
 }
 
 impl<'a> Predictor<'a> {
     /// Gives one answer for each word, and looks none up.
     pub fn new(model: &'a Model) -> Self {
-        Self { model, nbest: 1, listed: FxHashMap::default() }
+        Self { model, nbest: 1, mass: None, listed: FxHashMap::default(), ngrams: None, is_for_text: false }
     }
 
     /// Gives up to `nbest` answers for each word. The first stays the same. Rules give only one.
@@ -87,6 +94,22 @@ impl<'a> Predictor<'a> {
             format!("from 1 to {LONGEST_LIST}"),
         )?;
         Ok(Self { nbest, ..self })
+    }
+
+    /// Gives only as many of the [`nbest`](Self::nbest) answers as it takes for their probabilities to sum to `mass`.
+    pub fn mass(self, mass: f64) -> Result<Self, SettingError> {
+        SettingError::require(mass > 0.0 && mass <= 1.0, "mass", mass, "above 0 and at most 1, such as 0.9")?;
+        Ok(Self { mass: Some(mass), ..self })
+    }
+
+    /// Answers as the model's [export](Model::to_att) does, with no network, and so once for each word.
+    pub fn ngrams_only(self) -> Result<Self, ExportError> {
+        Ok(Self { ngrams: Some(self.model.forward_ngrams()?), ..self })
+    }
+
+    /// Takes words as running text has them: one is looked up in any case, and its case is not reported as unseen.
+    pub fn for_text(self) -> Self {
+        Self { is_for_text: true, ..self }
     }
 
     /// Answers from `lexicon` for the words that it has, by its probabilities and then in its order. The model's case
@@ -107,16 +130,20 @@ impl<'a> Predictor<'a> {
 
     fn predict_with(&self, search: &mut Option<Search<'a>>, word: &str) -> Prediction {
         let Model { spelling, inventory, engine } = self.model;
-        let (letters, unseen) = spelling.read(word, inventory.letters());
-        if let Some(listed) = self.look_up(word, !unseen.is_empty()) {
+        let (letters, mut unseen) = spelling.read(word, inventory.letters());
+        if self.is_for_text {
+            unseen.retain(|it| it.letter.to_lowercase() != it.read_as.to_lowercase() && !matches!(&*it.read_as, "'"));
+        }
+        if let Some(listed) = self.look_up(word, self.is_for_text || !unseen.is_empty()) {
             let mut pronunciations = ranked(listed);
-            pronunciations.truncate(self.nbest);
+            pronunciations.truncate(self.needed(pronunciations.iter().map(|it| it.probability)));
             return Prediction { pronunciations, listed: true, unseen: Vec::new() };
         }
-        let answers = match engine {
-            Engine::Rules(rules) => vec![rules.answer(&letters, inventory)],
-            Engine::Joint(joint) => {
-                search.get_or_insert_with(|| Search::new(joint, inventory)).answers(&letters, self.nbest)
+        let answers = match (&self.ngrams, engine) {
+            (Some(ngrams), _) => vec![ngrams.answer(&letters, inventory)],
+            (_, Engine::Rules(rules)) => vec![rules.answer(&letters, inventory)],
+            (_, Engine::Joint(joint)) => {
+                self.list(search.get_or_insert_with(|| Search::new(joint, inventory)), &letters)
             }
         };
         let pronounce = |Answer { phones, probability }| Pronunciation {
@@ -126,6 +153,36 @@ impl<'a> Predictor<'a> {
         Prediction { pronunciations: merged(answers.into_iter().map(pronounce).collect()), listed: false, unseen }
     }
 
+    fn list(&self, search: &mut Search, letters: &[Symbol]) -> Vec<Answer> {
+        let mut count = self.mass.map_or(self.nbest, |_| self.nbest.min(FIRST_LIST));
+        loop {
+            let mut answers = search.answers(letters, count);
+            answers.truncate(self.needed(answers.iter().map(|it| it.probability)));
+            if count == self.nbest || 2 * answers.len() <= count {
+                return answers;
+            }
+            count = self.nbest.min(4 * count);
+        }
+    }
+
+    /// How many answers to give, of those with these probabilities.
+    fn needed(&self, probabilities: impl Iterator<Item = f64>) -> usize {
+        let sums_before = probabilities.scan(0.0, |sum, own| Some(std::mem::replace(sum, *sum + own)));
+        sums_before.take(self.nbest).take_while(|&sum| self.mass.is_none_or(|mass| sum < mass)).count()
+    }
+
+    pub(crate) fn model(&self) -> &'a Model {
+        self.model
+    }
+
+    pub(crate) fn knows(&self, letter: char) -> bool {
+        self.model.inventory.letters().get(letter.encode_utf8(&mut [0; 4])).is_some()
+    }
+
+    pub(crate) fn is_listed(&self, word: &str) -> bool {
+        self.look_up(word, true).is_some()
+    }
+
     /// If the model would have to change the word's case anyway, the entry in another case is the better answer.
     fn look_up(&self, word: &str, any_case: bool) -> Option<&Vec<(String, f64)>> {
         if self.listed.is_empty() {
@@ -133,7 +190,9 @@ impl<'a> Predictor<'a> {
         }
         let find = |word: &str| self.listed.get(&self.model.spelling.normalise(word));
         let recased = || find(&word.to_lowercase()).or_else(|| find(&word.to_uppercase()));
-        find(word).or_else(|| any_case.then(recased)?)
+        let retyped =
+            || (self.is_for_text && word.contains('’')).then(|| self.look_up(&word.replace('’', "'"), any_case))?;
+        find(word).or_else(|| any_case.then(recased)?).or_else(retyped)
     }
 }
 
@@ -201,6 +260,20 @@ mod tests {
         assert_eq!(tin("tin\t0.2\tT AY N\ntin\t0.1\tT IH N\ntin\tT IH N\n"), expected);
         assert_eq!(tin("tin\t3.5\tT IH N\ntin\t9.1\tT AY N\n"), answers(&[("T IH N", 0.5), ("T AY N", 0.5)]));
         assert_eq!(tin("tin\tt \u{ed} n\ntin\tt i\u{301} n\n"), answers(&[("t \u{ed} n", 1.0)]));
+    }
+
+    #[test]
+    #[cfg_attr(not(feature = "training"), ignore = "trains a network")]
+    fn a_mass_takes_the_fewest_answers_that_reach_it() {
+        let listed = lexicon("tin\t0.6\tT IH N\ntin\t0.3\tT AY N\ntin\t0.1\tT N\n");
+        let predictor = Predictor::new(crate::testing::toy_model()).lexicon(&listed).nbest(100).unwrap();
+        let list = |word, mass| predictor.clone().mass(mass).unwrap().predict(word).pronunciations;
+        assert_eq!([0.5, 0.8, 1.0].map(|mass| list("tin", mass).len()), [1, 2, 3]);
+        for mass in [0.5, 0.999, 0.999_999] {
+            let shares: Vec<f64> = list("ccaehs", mass).iter().rev().map(|it| it.probability).collect();
+            assert!(shares.iter().sum::<f64>() >= mass && shares[1..].iter().sum::<f64>() < mass, "{shares:?}");
+        }
+        assert!(list("ccaehs", 0.999_999).len() > 1 && predictor.mass(f64::NAN).is_err());
     }
 
     #[test]

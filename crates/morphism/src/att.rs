@@ -23,6 +23,13 @@ pub struct Att {
     pub output_symbols: String,
 }
 
+impl Att {
+    #[doc(hidden)]
+    pub fn new(transducer: String, input_symbols: String, output_symbols: String) -> Self {
+        Self { transducer, input_symbols, output_symbols }
+    }
+}
+
 impl Morphism {
     /// Writes AT&T text if the name ends in `.att`, with `NAME.isyms` and `NAME.osyms` beside it. Otherwise writes JSON.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {

@@ -52,6 +52,14 @@ impl Plan {
         })
     }
 
+    /// Adds the outputs of [`g2p::export`](crate::jobs::g2p::export).
+    pub fn writes_g2p_export(self, paths: &[PathBuf]) -> Self {
+        paths.iter().fold(self, |plan, path| match crate::jobs::g2p::export_files(path) {
+            Ok(files) => plan.writes(files),
+            Err(error) => plan.refusing(error),
+        })
+    }
+
     /// Adds a sample, whose name must not be that of a machine.
     pub fn writes_sample(self, path: Option<&Path>) -> Self {
         match path.filter(|path| MachineFormat::from_path(path).is_ok()) {

@@ -40,6 +40,9 @@ pub enum JobError {
     /// A running system cannot be learned or tested.
     #[error(transparent)]
     Probe(#[from] probe::ProbeError),
+    /// A letter-to-sound model cannot take some form.
+    #[error(transparent)]
+    Export(#[from] g2p::ExportError),
     /// The inputs do not suit the job, or each other. The message has the cause and the remedy.
     #[error("{0}")]
     Unsuitable(String),

@@ -11,12 +11,13 @@ use std::fmt::Display;
 use std::path::Path;
 
 use base::limits::{self, Limit};
-use base::{Encoding, Fault, FileError, Text, Warning};
+use base::{Encoding, Fault, FileError, Split, Text, Warning};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 pub use words::WordList;
 
+use crate::Model;
 use crate::spelling::{Spelling, canonical};
 
 /// Aligning an entry takes time in proportion to its letters times its phones.
@@ -87,6 +88,23 @@ impl Lexicon {
     /// Reads and [parses](Self::parse) a file, or standard input if `path` is `-`.
     pub fn read(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self, FileError> {
         Self::parse(&Text::read(path, encoding)?)
+    }
+
+    /// The same entries, with each character of a pronunciation as one phone. White space is never one.
+    pub fn in_characters(mut self) -> Result<Self, FileError> {
+        for Entry { word, phones, probability, line } in std::mem::take(&mut self.entries) {
+            let characters: Vec<&str> = Split::Chars.tokens(&phones).filter(|&phone| phone != " ").collect();
+            self.push(line, &word, &characters, probability)?;
+        }
+        self.warnings.retain(|warning| warning.message != read::RUN_TOGETHER);
+        Ok(self)
+    }
+
+    /// Whether this must be taken [in characters](Self::in_characters) to suit `model`: no pronunciation has a space,
+    /// and each of the model's phones is one character.
+    pub fn needs_characters_for(&self, model: &Model) -> bool {
+        Split::suiting(model.inventory.phones().names()) == Split::Chars
+            && !self.entries.iter().any(|entry| entry.phones.contains(' '))
     }
 
     /// The name that errors cite.

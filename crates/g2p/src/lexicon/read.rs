@@ -10,6 +10,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Entry, Lexicon, table};
 
+pub(super) const RUN_TOGETHER: &str = "nearly every entry has one phone, and a different one; check that spaces separate \
+                                       the phones, or give `output_symbols=chars`";
+
 /// A line, cut after its word.
 #[derive(Clone, Copy)]
 struct Row<'a> {
@@ -134,8 +137,7 @@ pub(super) fn parse(text: &Text) -> Result<Lexicon, FileError> {
     lexicon.warnings.extend(damage.warning(text));
     ignore_other_figures(&mut lexicon, text);
     if phones_run_together(&lexicon) {
-        let message = "nearly every entry has one phone, and a different one; check that spaces separate the phones";
-        lexicon.warnings.push(text.warning(lexicon.entries[0].line, message));
+        lexicon.warnings.push(text.warning(lexicon.entries[0].line, RUN_TOGETHER));
     }
     let is_bracketed =
         |phones: &str| ["//", "[]"].iter().any(|pair| phones.starts_with(&pair[..1]) && phones.ends_with(&pair[1..]));

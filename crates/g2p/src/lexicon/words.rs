@@ -19,6 +19,7 @@ pub struct WordList {
     previous: String,
     /// The words so far, if each is to come once.
     seen: Option<FxHashSet<String>>,
+    gives_lines: bool,
 }
 
 impl WordList {
@@ -33,12 +34,17 @@ impl WordList {
     }
 
     fn of(stream: TextStream) -> Self {
-        Self { stream, previous: String::new(), seen: None }
+        Self { stream, previous: String::new(), seen: None, gives_lines: false }
     }
 
     /// Gives each word only the first time that it comes, as a dictionary needs: Kaldi refuses a repeated line.
     pub fn distinct(self) -> Self {
         Self { seen: Some(FxHashSet::default()), ..self }
+    }
+
+    /// Gives each whole line in place of its word, blank ones too, as running text needs.
+    pub fn whole_lines(self) -> Self {
+        Self { gives_lines: true, ..self }
     }
 
     /// The name that errors cite.
@@ -47,6 +53,9 @@ impl WordList {
     }
 
     fn words_in(&mut self, piece: &Text) -> Vec<(usize, String)> {
+        if self.gives_lines {
+            return piece.lines().map(|(number, line)| (number, line.to_owned())).collect();
+        }
         let mut words = Vec::new();
         for (number, line) in piece.filled_lines().map(|(number, line)| (number, line.trim())) {
             let word = word_of(line);

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use base::{Meter, Spent};
-use rayon::slice::ParallelSliceMut;
 
 use super::{COST_UNIT, MAX_ORDER, Ngrams, Node};
 use crate::inventory::Graphone;
@@ -22,6 +21,7 @@ struct Tally {
 
 impl Ngrams {
     /// Every one of the `graphones` gets a probability, whether `words` have it or not.
+    #[cfg(any(feature = "training", test))]
     pub fn estimate<'a>(
         words: impl Iterator<Item = &'a [Graphone]>,
         graphones: usize,
@@ -29,7 +29,28 @@ impl Ngrams {
         meter: &mut Meter,
     ) -> Result<Self, Spent> {
         let boundary = graphones as Graphone;
-        let tallies = count(words, boundary, order, meter)?;
+        let mut keys = Vec::new();
+        let kept_bits = u128::MAX << (TOKEN_BITS * (MAX_ORDER - order));
+        for word in words {
+            let mut key = prepended(0, boundary);
+            for &token in word.iter().chain([&boundary]) {
+                key = prepended(key, token) & kept_bits;
+                keys.push(key);
+            }
+        }
+        meter.count(4 * keys.len())?;
+        rayon::slice::ParallelSliceMut::par_sort_unstable(&mut keys[..]);
+        Self::of_keys(keys.into_iter().map(|key| (key, 1)), boundary, order, meter)
+    }
+
+    /// From the sorted [keys](key_of) of what follows each position of the words, with their counts.
+    pub(super) fn of_keys(
+        keys: impl Iterator<Item = (u128, u32)>,
+        boundary: Graphone,
+        order: usize,
+        meter: &mut Meter,
+    ) -> Result<Self, Spent> {
+        let tallies = count(keys, boundary, order, meter)?;
         let mut levels = Vec::new();
         let mut counts = Vec::new();
         let mut nodes = Vec::with_capacity(tallies.iter().map(Vec::len).sum());
@@ -38,7 +59,8 @@ impl Ngrams {
             meter.count(level.len())?;
             levels.push(nodes.len()..nodes.len() + level.len());
             for Tally { token, child_count, count } in level {
-                nodes.push(Node { token, child_count, first_child, ..Node::default() });
+                let backoff = if child_count == 0 { count.min(u16::MAX.into()) as u16 } else { 0 };
+                nodes.push(Node { token, cost: 0, backoff, child_count, first_child });
                 counts.push(count);
                 first_child += u32::from(child_count);
             }
@@ -51,12 +73,13 @@ impl Ngrams {
     }
 
     /// The number of n-grams.
+    #[cfg(any(feature = "training", test))]
     pub fn len(&self) -> usize {
         self.nodes.len() - 1
     }
 
     /// For each n-gram, the one without its first token.
-    fn suffixes(&self, meter: &mut Meter) -> Result<Vec<u32>, Spent> {
+    pub(super) fn suffixes(&self, meter: &mut Meter) -> Result<Vec<u32>, Spent> {
         let mut suffixes = vec![0; self.nodes.len()];
         for (parent, node) in self.nodes.iter().enumerate().skip(1) {
             meter.count(2 * node.children().len())?;
@@ -66,7 +89,8 @@ impl Ngrams {
                     0 => Some(1 + usize::from(token)),
                     shorter => self.child(shorter as usize, token),
                 };
-                suffixes[child] = suffix.expect("every part of a counted n-gram was counted") as u32;
+                // Every part of a counted n-gram was counted, unless the counts come from a damaged file.
+                suffixes[child] = suffix.unwrap_or(1 + usize::from(token)) as u32;
             }
         }
         Ok(suffixes)
@@ -118,32 +142,27 @@ impl Ngrams {
     }
 }
 
+/// Up to [`MAX_ORDER`] tokens as one number: each plus one, with the first in the highest bits.
+pub(super) fn key_of(tokens: impl DoubleEndedIterator<Item = Graphone>) -> u128 {
+    tokens.rev().fold(0, prepended)
+}
+
+fn prepended(key: u128, token: Graphone) -> u128 {
+    key >> TOKEN_BITS | u128::from(token + 1) << (128 - TOKEN_BITS)
+}
+
 /// The trie's levels, from the root down.
-fn count<'a>(
-    words: impl Iterator<Item = &'a [Graphone]>,
+fn count(
+    keys: impl Iterator<Item = (u128, u32)>,
     boundary: Graphone,
     order: usize,
     meter: &mut Meter,
 ) -> Result<Vec<Vec<Tally>>, Spent> {
-    // A key is the tokens from one position on, each plus one, with the first in the highest bits.
-    let mut keys = Vec::new();
-    let kept_bits = u128::MAX << (TOKEN_BITS * (MAX_ORDER - order));
-    let prepend = |key: u128, token: u16| (key >> TOKEN_BITS | u128::from(token + 1) << (128 - TOKEN_BITS)) & kept_bits;
-    for word in words {
-        let mut key = prepend(0, boundary);
-        for &token in word.iter().chain([&boundary]) {
-            key = prepend(key, token);
-            keys.push(key);
-        }
-    }
-    meter.count(4 * keys.len())?;
-    keys.par_sort_unstable();
-
     let mut levels = vec![Vec::new(); order + 1];
     levels[0].push(Tally { child_count: boundary + 1, ..Tally::default() });
     levels[1].extend((0..=boundary).map(|token| Tally { token, ..Tally::default() }));
     let mut previous = 0;
-    for key in keys {
+    for (key, count) in keys {
         meter.count(order)?;
         let shared = (key ^ previous).leading_zeros() as usize / TOKEN_BITS;
         let mut parent = 0;
@@ -154,7 +173,7 @@ fn count<'a>(
                 levels[depth].push(Tally { token, ..Tally::default() });
             }
             parent = if depth == 1 { usize::from(token) } else { levels[depth].len() - 1 };
-            levels[depth][parent].count += 1;
+            levels[depth][parent].count = levels[depth][parent].count.saturating_add(count);
         }
         previous = key;
     }

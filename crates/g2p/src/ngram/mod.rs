@@ -3,11 +3,12 @@
 //! The n-grams form a trie, stored level by level with each node's children sorted. One letter's graphones are
 //! neighbours, so scoring them all takes one binary search at each order.
 
-#[cfg(any(feature = "training", test))]
 mod estimate;
+mod forward;
 
 use std::ops::Range;
 
+pub(crate) use self::forward::{Forward, Step};
 use crate::inventory::Graphone;
 
 /// Eight tokens fill the 128-bit keys that estimation sorts.
@@ -21,6 +22,7 @@ pub(crate) const STORED_FIELDS: usize = 4;
 struct Node {
     token: u16,
     cost: u16,
+    /// Nothing backs off from a node with no children, so that keeps its count here, for [`Forward`].
     backoff: u16,
     child_count: u16,
     first_child: u32,

@@ -78,8 +78,13 @@ impl RuleList {
         &self.rules
     }
 
+    /// The numbers of a letter's rules.
+    pub fn of_letter(&self, letter: Symbol) -> Range<usize> {
+        self.by_letter[letter.index()].clone()
+    }
+
     fn first_match(&self, letter: Symbol, window: &[Cell]) -> usize {
-        let mut list = self.by_letter[letter.index()].clone();
+        let mut list = self.of_letter(letter);
         let matches = |&rule: &usize| self.rules[rule].conditions.iter().all(|&condition| holds(condition, window));
         list.find(matches).expect("a letter's last rule has no conditions")
     }
@@ -92,9 +97,8 @@ impl RuleList {
         let mut chosen: Vec<usize> = windows.map(|(&letter, window)| self.first_match(letter, window)).collect();
         let sounds = |rule: &usize| !inventory.sound(self.rules[*rule].graphone).is_empty();
         if !chosen.iter().any(sounds) {
-            let most_used = |letter: &Symbol| {
-                self.by_letter[letter.index()].clone().filter(sounds).max_by_key(|&rule| self.rules[rule].right)
-            };
+            let most_used =
+                |letter: &Symbol| self.of_letter(*letter).filter(sounds).max_by_key(|&rule| self.rules[rule].right);
             if let Some((position, rule)) = (0..).zip(word).find_map(|(at, letter)| Some((at, most_used(letter)?))) {
                 chosen[position] = rule;
             }

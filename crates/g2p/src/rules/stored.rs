@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::inventory::Graphone;
 
 /// A place in the window, and the letter that must be there. No letter stands for the padding beyond the word.
-pub(super) type Condition = (u8, Option<u16>);
+pub(crate) type Condition = (u8, Option<u16>);
 
 pub(super) fn holds((place, letter): Condition, window: &[Cell]) -> bool {
     window[usize::from(place)] == letter.map(|letter| Symbol::new(letter.into()))
@@ -15,8 +15,8 @@ pub(super) fn holds((place, letter): Condition, window: &[Cell]) -> bool {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredRule {
-    pub(super) graphone: Graphone,
-    pub(super) conditions: Vec<Condition>,
+    pub(crate) graphone: Graphone,
+    pub(crate) conditions: Vec<Condition>,
     /// The training letters for which it is the first match, and those of them that it gets right.
     pub(super) uses: u32,
     pub(super) right: u32,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::flags::{LexiconFlags, read_lexicon};
+use super::flags::LexiconFlags;
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::files::Plan;
@@ -28,7 +28,7 @@ impl Command for Args {
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let (settings, lexicon) = (self.source.settings(console)?, read_lexicon(console, &self.source.lexicon)?);
+        let (settings, lexicon) = (self.source.settings(console)?, self.source.read(console)?);
         console.stream(&jobs::g2p::align(&lexicon, &settings)?)?;
         Ok(Status::Done)
     }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use g2p::{Lexicon, Settings};
+use base::Split;
+use g2p::{Kind, Lexicon, Model, Predictor, Settings};
 
 use crate::cli::console::Console;
 use crate::files::Plan;
@@ -23,11 +24,17 @@ pub struct LexiconFlags {
     /// Remove ARPAbet's stress digits and the IPA's stress marks
     #[arg(long)]
     strip_stress: bool,
+    #[command(flatten)]
+    phones: PhoneFlags,
 }
 
 impl LexiconFlags {
     pub fn files(&self) -> Plan {
         Plan::default().reads([&self.lexicon]).reads(&self.config)
+    }
+
+    pub fn read(&self, console: &Console) -> Result<Lexicon> {
+        self.phones.read_lexicon(console, &self.lexicon, None)
     }
 
     pub fn settings(&self, console: &Console) -> Result<Settings> {
@@ -41,8 +48,43 @@ impl LexiconFlags {
     }
 }
 
-pub fn read_lexicon(console: &Console, path: &Path) -> Result<Lexicon> {
-    let lexicon = Lexicon::read(path, console.encoding())?;
-    console.warn_all(lexicon.warnings());
-    Ok(lexicon)
+/// How to read a dictionary's pronunciations.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct PhoneFlags {
+    /// What a phone of the dictionary is: words or chars [default: words, unless only chars suit the model]
+    #[arg(long, value_name = "SPLIT")]
+    output_symbols: Option<Split>,
+}
+
+impl PhoneFlags {
+    pub fn read_lexicon(&self, console: &Console, path: &Path, model: Option<&Model>) -> Result<Lexicon> {
+        let mut lexicon = Lexicon::read(path, console.encoding())?;
+        let suits_characters = || model.is_some_and(|model| lexicon.needs_characters_for(model));
+        if self.output_symbols.map_or_else(suits_characters, |split| split == Split::Chars) {
+            lexicon = lexicon.in_characters()?;
+        }
+        console.warn_all(lexicon.warnings());
+        Ok(lexicon)
+    }
+}
+
+/// What `predict` and `eval` share.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ModelFlags {
+    /// A model from `fsmith g2p train`
+    #[arg(value_name = "MODEL")]
+    pub path: PathBuf,
+    /// Answer as the model's export does: from its n-grams, with no network
+    #[arg(long)]
+    pub ngrams_only: bool,
+}
+
+impl ModelFlags {
+    pub fn predictor<'a>(&self, model: &'a Model) -> Result<Predictor<'a>> {
+        let predictor = Predictor::new(model);
+        // Rules are exported whole.
+        Ok(if self.ngrams_only && model.kind() != Kind::Rules { predictor.ngrams_only()? } else { predictor })
+    }
 }

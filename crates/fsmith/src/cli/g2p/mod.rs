@@ -2,6 +2,7 @@
 
 mod align;
 mod eval;
+mod export;
 mod flags;
 mod predict;
 mod rules;
@@ -23,6 +24,7 @@ pub enum Commands {
     Eval(eval::Args),
     Align(align::Args),
     Rules(rules::Args),
+    Export(export::Args),
 }
 
 impl Commands {
@@ -33,6 +35,7 @@ impl Commands {
             Self::Eval(args) => args,
             Self::Align(args) => args,
             Self::Rules(args) => args,
+            Self::Export(args) => args,
         }
     }
 }

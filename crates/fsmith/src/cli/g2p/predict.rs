@@ -1,38 +1,52 @@
 //! `fsmith g2p predict`.
 
+use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use base::Warning;
 use g2p::{Kind, Model, Predictor, WordList};
+use serde::Serialize;
 
-use super::flags::read_lexicon;
+use super::flags::{ModelFlags, PhoneFlags};
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::terminal;
 use crate::files::Plan;
-use crate::jobs::{self, g2p::Pronunciations};
+use crate::jobs;
+use crate::jobs::g2p::{Pronounced, Pronunciations};
 
-const JSON_START: &str = r#"{"words":["#;
+/// The most answers for a word under `--mass`, unless `--nbest` says.
+const ANSWERS_FOR_A_MASS: usize = 100;
 
 const EXAMPLES: &str = "\
 Examples:
   echo blorp | fsmith g2p predict english.g2p
   fsmith g2p predict english.g2p words.txt --lexicon lexicon.tsv --placeholder spn > lexicon.txt
-  fsmith g2p predict english.g2p words.txt --nbest 3 --probabilities > lexiconp.txt";
+  fsmith g2p predict english.g2p words.txt --mass 0.9 --probabilities > lexiconp.txt
+  fsmith g2p predict english.g2p book.txt --text --lexicon lexicon.tsv --least-certain 50";
 
 /// Print each word, a tab, and its phones
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A model from `fsmith g2p train`
-    model: PathBuf,
+    #[command(flatten)]
+    model: ModelFlags,
     /// One word on each line; - is standard input
     #[arg(default_value = "-")]
     words: PathBuf,
-    /// Print up to this many answers for each word, the likeliest first
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    nbest: usize,
+    /// Print up to this many answers for each word, the likeliest first [default: 1, or 100 with --mass]
+    #[arg(long, value_name = "N", conflicts_with = "ngrams_only")]
+    nbest: Option<usize>,
+    /// Print answers until their probabilities sum to this, such as 0.9
+    #[arg(long, value_name = "P", conflicts_with = "ngrams_only", allow_negative_numbers = true)]
+    mass: Option<f64>,
+    /// Take running text, and print a line of phones for each of its lines, with tabs between the words
+    #[arg(long)]
+    text: bool,
+    /// Print only the N words whose answer is least certain, with probabilities, for a person to review
+    #[arg(long, value_name = "N")]
+    least_certain: Option<usize>,
     /// Put each answer's probability between the word and its phones
     #[arg(long)]
     probabilities: bool,
@@ -42,53 +56,108 @@ pub struct Args {
     /// The phone to print for a word that gets none, such as spn
     #[arg(long, value_name = "PHONE")]
     placeholder: Option<String>,
+    #[command(flatten)]
+    phones: PhoneFlags,
 }
 
 impl Command for Args {
     fn files(&self) -> Plan {
-        Plan::default().reads([&self.model, &self.words]).reads(&self.lexicon)
+        Plan::default().reads([&self.model.path, &self.words]).reads(&self.lexicon)
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let model = Model::read(&self.model)?;
-        let mut predictor = Predictor::new(&model).nbest(self.nbest)?;
-        if let Some(path) = &self.lexicon {
-            predictor = predictor.lexicon(&read_lexicon(console, path)?);
-        }
-        if self.nbest > 1 && model.kind() == Kind::Rules {
-            console.warn("rules give one answer for each word; train with --kind best for more");
-        }
+        let model = Model::read(&self.model.path)?;
+        let (predictor, placeholder) = (self.predictor(&model, console)?, self.placeholder.as_deref());
         let list = WordList::open(&self.words, console.encoding())?;
-        let (name, mut is_open) = (list.name().to_owned(), false);
+        let (name, mut doubtful) = (list.name().to_owned(), Pronunciations::default());
+        let warn = |line: usize, word: &Pronounced| {
+            word.warnings().for_each(|message| console.warn(Warning::new(&name, Some(line), message)));
+        };
+        let mut output = Output { console, key: if self.text { "lines" } else { "words" }, is_open: false };
         // A batch at a time, so that a list of any length fits, and a pipe gets its answers as it asks.
-        for batch in list {
-            let (lines, words): (Vec<usize>, Vec<String>) = batch?.into_iter().unzip();
-            let found = jobs::g2p::predict(&predictor, words, self.placeholder.as_deref())?;
-            for (line, word) in lines.into_iter().zip(&found.words) {
-                word.warnings().for_each(|message| console.warn(Warning::new(&name, Some(line), message)));
-            }
-            if !self.print(&found, console, &mut is_open)? {
-                return Ok(Status::Done);
+        for batch in if self.text { list.whole_lines() } else { list } {
+            let (numbers, rows): (Vec<usize>, Vec<String>) = batch?.into_iter().unzip();
+            let (wants_more, words) = if self.text {
+                let lines = jobs::g2p::predict_text(&predictor, &rows, placeholder)?;
+                numbers
+                    .into_iter()
+                    .zip(&lines)
+                    .for_each(|(number, line)| line.words.iter().for_each(|word| warn(number, word)));
+                let text = fmt::from_fn(|f| lines.iter().try_for_each(|line| line.fmt(f)));
+                (
+                    self.least_certain.is_some() || output.print(&lines, text)?,
+                    lines.into_iter().flat_map(|line| line.words).collect(),
+                )
+            } else {
+                let found = jobs::g2p::predict(&predictor, rows, placeholder)?;
+                numbers.into_iter().zip(&found.words).for_each(|(number, word)| warn(number, word));
+                (
+                    self.least_certain.is_some() || output.print(&found.words, found.lines(self.probabilities))?,
+                    found.words,
+                )
+            };
+            match self.least_certain {
+                Some(count) => doubtful.keep_least_certain(words, count),
+                None if !wants_more => return Ok(Status::Done),
+                None => {}
             }
         }
-        if console.json() {
-            terminal::print(|out| writeln!(out, "{}]}}", if is_open { "" } else { JSON_START }))?;
+        if self.least_certain.is_some() {
+            output.key = "words";
+            output.print(&doubtful.words, doubtful.lines(true))?;
         }
-        Ok(Status::Done)
+        output.close().map(|()| Status::Done)
     }
 }
 
 impl Args {
-    /// The batches make one JSON list, which `is_open` once it has a word. False if the reader wants no more.
-    fn print(&self, found: &Pronunciations, console: &Console, is_open: &mut bool) -> Result<bool> {
-        if !console.json() {
-            return terminal::print(|out| write!(out, "{}", terminal::escaped(found.lines(self.probabilities))));
+    fn predictor<'a>(&self, model: &'a Model, console: &Console) -> Result<Predictor<'a>> {
+        let nbest = self.nbest.unwrap_or(if self.mass.is_some() { ANSWERS_FOR_A_MASS } else { 1 });
+        ensure!(
+            !self.text || console.json() || self.least_certain.is_some() || (nbest == 1 && !self.probabilities),
+            "--text prints one answer for each word, and no probability; add --json for more"
+        );
+        let mut predictor = self.model.predictor(model)?.nbest(nbest)?;
+        predictor = self.mass.into_iter().try_fold(predictor, Predictor::mass)?;
+        if let Some(path) = &self.lexicon {
+            predictor = predictor.lexicon(&self.phones.read_lexicon(console, path, Some(model))?);
+        }
+        if nbest > 1 && model.kind() == Kind::Rules {
+            console.warn("rules give one answer for each word; train with --kind best for more");
+        }
+        Ok(if self.text { predictor.for_text() } else { predictor })
+    }
+}
+
+/// The batches make one JSON list under `key`, which `is_open` once it has an item.
+struct Output<'a> {
+    console: &'a Console,
+    key: &'static str,
+    is_open: bool,
+}
+
+impl Output<'_> {
+    /// False if the reader wants no more.
+    fn print(&mut self, items: &[impl Serialize], text: impl Display) -> Result<bool> {
+        if !self.console.json() {
+            return terminal::print(|out| write!(out, "{}", terminal::escaped(text)));
         }
         terminal::print(|out| {
-            found.words.iter().try_for_each(|word| {
-                write!(out, "{}", if std::mem::replace(is_open, true) { "," } else { JSON_START })?;
-                terminal::write_json(out, word)
+            items.iter().try_for_each(|item| {
+                write!(out, "{}", self.opening().as_deref().unwrap_or(","))?;
+                terminal::write_json(out, item)
             })
         })
+    }
+
+    fn opening(&mut self) -> Option<String> {
+        (!std::mem::replace(&mut self.is_open, true)).then(|| format!(r#"{{"{}":["#, self.key))
+    }
+
+    fn close(mut self) -> Result<()> {
+        if self.console.json() {
+            terminal::print(|out| writeln!(out, "{}]}}", self.opening().unwrap_or_default()))?;
+        }
+        Ok(())
     }
 }

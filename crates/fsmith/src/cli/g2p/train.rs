@@ -8,7 +8,7 @@ use g2p::{Kind, Progress, Settings};
 use morphism::Width;
 use neural::Backend;
 
-use super::flags::{LexiconFlags, read_lexicon};
+use super::flags::LexiconFlags;
 use crate::cli::command::{Command, Status};
 use crate::cli::console::Console;
 use crate::cli::flags;
@@ -62,7 +62,7 @@ impl Command for Args {
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let (settings, lexicon) = (self.settings(console)?, read_lexicon(console, &self.source.lexicon)?);
+        let (settings, lexicon) = (self.settings(console)?, self.source.read(console)?);
         let (budget, bar) = (console.budget(self.time), console.progress(Some(1)));
         let show = |Progress { stage, done, total, .. }| {
             bar.set_length(total as u64);

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use base::Warning;
-use g2p::{Confusion, Evaluation, Lexicon, Model};
+use g2p::{Band, Confusion, Evaluation, Lexicon, Model, Predictor};
 use serde::Serialize;
 
 use super::predict::unseen_letters;
@@ -25,7 +25,12 @@ pub struct ErrorRates {
 
 /// Scores `model` on `lexicon`, and lists up to this many `confusions`. The [module](super) has an example.
 pub fn evaluate(model: &Model, lexicon: &Lexicon, confusions: usize) -> ErrorRates {
-    let mut record = model.evaluate(lexicon);
+    evaluate_predictor(&Predictor::new(model), lexicon, confusions)
+}
+
+/// The same for the first answers of any predictor.
+pub fn evaluate_predictor(predictor: &Predictor, lexicon: &Lexicon, confusions: usize) -> ErrorRates {
+    let mut record = predictor.evaluate(lexicon);
     record.confusions.truncate(confusions);
     let named: Vec<&str> = record.unseen_phones.iter().take(PHONES_NAMED).map(String::as_str).collect();
     let more = if named.len() < record.unseen_phones.len() { " and more" } else { "" };
@@ -34,6 +39,15 @@ pub fn evaluate(model: &Model, lexicon: &Lexicon, confusions: usize) -> ErrorRat
     let messages = (!named.is_empty()).then_some(of_phones).into_iter().chain(of_letters);
     let warnings = messages.map(|message| Warning::new(lexicon.name(), None, message)).collect();
     ErrorRates { record, warnings }
+}
+
+impl ErrorRates {
+    /// A table of how often the first answer is right, by its probability.
+    pub fn calibration_table(&self) -> String {
+        let row = |Band { words, expected, right, .. }: &Band| format!("{expected:10.1}%  {right:5.1}%  {words:6}\n");
+        let (rows, gap) = (self.record.calibration.iter().map(row).collect::<String>(), self.record.calibration_error);
+        format!("\nprobability   right   words\n{rows}The mean gap is {gap:.1} points.\n")
+    }
 }
 
 impl Display for ErrorRates {

@@ -20,12 +20,16 @@
 
 mod align;
 mod evaluate;
+mod export;
 mod predict;
 mod rules;
+mod text;
 mod train;
 
 pub use align::{Aligned, AlignedEntry, align};
-pub use evaluate::{ErrorRates, evaluate};
+pub use evaluate::{ErrorRates, evaluate, evaluate_predictor};
+pub use export::{ExportedModel, export, export_files};
 pub use predict::{Pronounced, Pronunciations, predict};
 pub use rules::{Explained, Explanations, RuleList, explain, rules};
+pub use text::{PronouncedLine, predict_text};
 pub use train::{TrainedModel, train};

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::jobs::JobError;
 
 /// What [`predict`] gives.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Pronunciations {
     /// The words, in order.
@@ -56,6 +56,19 @@ fn fill_silence(prediction: &mut Prediction, placeholder: &str) {
 }
 
 impl Pronunciations {
+    /// Of these words and `more`, keeps the `count` whose first answer is least certain, the least first.
+    ///
+    /// Each comes once, and none that was looked up.
+    pub fn keep_least_certain(&mut self, more: impl IntoIterator<Item = Pronounced>, count: usize) {
+        let certainty =
+            |word: &Pronounced| word.prediction.pronunciations.first().map_or(0.0, |first| first.probability);
+        self.words.extend(more.into_iter().filter(|word| !word.prediction.listed));
+        self.words
+            .sort_by(|one, other| certainty(one).total_cmp(&certainty(other)).then_with(|| one.word.cmp(&other.word)));
+        self.words.dedup_by(|one, other| one.word == other.word);
+        self.words.truncate(count);
+    }
+
     /// A dictionary that Kaldi and MFA read: the word, its probability if asked for, and its phones, between tabs.
     pub fn lines(&self, with_probabilities: bool) -> impl Display {
         fmt::from_fn(move |f| {
