@@ -29,9 +29,13 @@ Figures = dict[str, Any]
 
 
 def scored(fsmith: Path, machine: Path, problem: Problem) -> Figures:
-    accuracy = run([fsmith, "eval", machine, problem.test, "--json"]).checked().json()["accuracy"]
+    record = run([fsmith, "eval", machine, problem.test, "--json"]).checked().json()
     states = run([fsmith, "convert", machine, "--json"]).checked().json()["states"]
-    return {"accuracy": round(accuracy, 4), "states": states}
+    figures = {"accuracy": round(record["accuracy"], 4), "states": states}
+    if [label["label"] for label in record["labels"]] == ["0", "1"]:
+        rates = [label["right"] / label["count"] for label in record["labels"]]
+        figures["balanced_rate"] = round(statistics.harmonic_mean(rates), 4)
+    return figures
 
 
 def measure_method(method: str, problem: Problem, seconds: int, fsmith: Path, folder: Path) -> Figures:

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import formats
+
 PROTOCOLS = [
     "CC2650",
     "CYW43455",
@@ -18,7 +20,7 @@ PROTOCOLS = [
     "mosquitto__two_client_will_retain",
     "tcp_server_ubuntu_trans",
 ]
-STAMINA = ["1", "21", "26", "41"]
+STAMINA = ["1", "21", "26", "41", "43", "46", "61", "66", "81", "86"]
 TEST_STRINGS = 1800
 Rows = list[tuple[str, list[str]]]
 
@@ -103,27 +105,43 @@ class Maker:
         return self.data / path
 
     def suite(self, name: str, seeds: range) -> Iterator[Problem]:
-        """`name` is tomita, stamina, mlregtest, protocols[:NOISE] or random:STATES:STRINGS[:NOISE]."""
+        """`name` is tomita, stamina, mlregtest, protocols[:NOISE], formats[:NOISE] or random:STATES:STRINGS[:NOISE[:LABEL]]."""
         kind, *numbers = name.split(":")
         if kind == "random":
             noise = float(numbers[2]) if len(numbers) > 2 else 0.0
-            return (self.random(int(numbers[0]), int(numbers[1]), noise, seed) for seed in seeds)
+            spoiled = numbers[3] if len(numbers) > 3 else "01"
+            return (self.random(int(numbers[0]), int(numbers[1]), noise, spoiled, seed) for seed in seeds)
+        if kind == "formats":
+            return self.formats(float(numbers[0]) if numbers else 0.0)
         if kind == "protocols":
             return self.protocols(float(numbers[0]) if numbers else 0.0)
         return {"tomita": self.tomita, "stamina": self.stamina, "mlregtest": self.mlregtest}[kind]()
 
-    def random(self, states: int, strings: int, noise: float, seed: int) -> Problem:
-        """Strings drawn uniformly from all up to a length, as in the Abbadingo contest."""
+    def random(self, states: int, strings: int, noise: float, spoiled: str, seed: int) -> Problem:
+        """Strings drawn uniformly from all up to a length, as in the Abbadingo contest. Noise falls on the `spoiled` labels."""
         rng = random.Random(f"{states}/{seed}")
         target = Target.draw(states, rng)
         longest = max(round(2 * math.log2(states) + 3), 15 if noise else 0)
         # A number's binary digits, less the leading 1, run through every string once.
         words = [list(bin(index)[3:]) for index in rng.sample(range(1, 2 ** (longest + 1)), strings + TEST_STRINGS)]
         rows = [(target.label(word), word) for word in words]
-        flips = [rng.random() < noise for _ in range(strings)]
-        noisy = [(str(int(label) ^ flip), word) for (label, word), flip in zip(rows[:strings], flips, strict=True)]
-        train, test = write(self.folder / "train.txt", noisy), write(self.folder / "test.txt", rows[strings:])
-        return Problem(f"seed {seed}", train, test, {line for line, flip in enumerate(flips, 2) if flip})
+        return self.split(
+            f"seed {seed}", rows, [rng.random() < noise and label in spoiled for label, _ in rows[:strings]]
+        )
+
+    def split(self, name: str, rows: Rows, flips: list[bool]) -> Problem:
+        """A row is learned from for each of `flips`, and the rest are the test."""
+        noisy = [(str(int(label) ^ flip), word) for (label, word), flip in zip(rows, flips, strict=False)]
+        train, test = write(self.folder / "train.txt", noisy), write(self.folder / "test.txt", rows[len(flips) :])
+        return Problem(name, train, test, {line for line, flip in enumerate(flips, 2) if flip})
+
+    def formats(self, noise: float) -> Iterator[Problem]:
+        """Two thousand strings of each format, and as many others for the test."""
+        for draw in formats.FORMATS:
+            rng = random.Random(draw.__name__)
+            yield self.split(
+                draw.__name__, formats.labelled(draw, 4000, rng), [rng.random() < noise for _ in range(2000)]
+            )
 
     def tomita(self) -> Iterator[Problem]:
         """The paper's test, which is all 8,190 strings of 1 to 12 symbols, and so holds the few training strings."""

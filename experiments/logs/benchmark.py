@@ -3,7 +3,7 @@
 usage: benchmark.py FSMITH random | hdfs FOLDER | real LOG... | scale
 
 `real` takes tables with an event in each row and the columns case:concept:name and concept:name, or XES files, and
-tests on every fifth trace. Each part prints a line of JSON for each problem.
+tests on each fifth of the traces in turn. Each part prints a line of JSON for each problem.
 """
 
 import csv
@@ -48,21 +48,29 @@ class Bench:
         scores = self.run("score", "model.json", log, "--false-alarms", str(rate), "--top", "1", "--json").json()
         return float(scores["anomalous"] / scores["traces"])
 
-    def costs(self, train: list[Trace], test: list[Trace], true_bits: float = 0.0) -> Row:
-        """Bits an event beyond `true_bits`, for each learner."""
-        steps = sum(len(trace) + 1 for trace in test)
-        learning = self.run("learn", self.write("train.csv", train), "--time", "15s", "-o", "model.json", "--json")
-        fit = self.run("eval", "model.json", self.write("test.csv", test), "--json").json()
-        row: Row = {
-            "fsmith": round(fit["bits_per_event"] - true_bits / steps, 5),
-            "fsmith_states": learning.json()["states"],
-            "fsmith_cpu_seconds": round(learning.cpu_seconds, 1),
-        }
-        for name, peer in (("ngram", peers.ngrams), ("alergia", peers.alergia)):
-            start = time.process_time()
-            setting, bits = min(peer(train, test), key=lambda tried: tried[1])
-            row |= {name: round((bits - true_bits) / steps, 5), f"{name}_setting": setting}
-            row[f"{name}_cpu_seconds_all_settings"] = round(time.process_time() - start, 1)
+    def costs(self, splits: list[tuple[list[Trace], list[Trace]]], true_bits: float = 0.0) -> Row:
+        """Bits an event beyond `true_bits`, for each learner, over the tests of all splits."""
+        bits: dict[str, dict[str, float]] = {name: defaultdict(float) for name in ("fsmith", "ngram", "alergia")}
+        seconds: dict[str, float] = defaultdict(float)
+        for train, test in splits:
+            learning = self.run("learn", self.write("train.csv", train), "--time", "15s", "-o", "model.json", "--json")
+            fit = self.run("eval", "model.json", self.write("test.csv", test), "--json").json()
+            bits["fsmith"]["default"] += fit["bits_per_event"] * (fit["events"] + fit["traces"])
+            seconds["fsmith"] += learning.cpu_seconds
+            for name, peer in (("ngram", peers.ngrams), ("alergia", peers.alergia)):
+                start = time.process_time()
+                for setting, cost in peer(train, test):
+                    bits[name][setting] += cost
+                seconds[name] += time.process_time() - start
+        steps = sum(len(trace) + 1 for _, test in splits for trace in test)
+        row: Row = {"states": learning.json()["states"]}
+        for name, costs in bits.items():
+            setting, least = min(costs.items(), key=lambda tried: tried[1])
+            row[name] = {
+                "bits": round((least - true_bits) / steps, 5),
+                "setting": setting,
+                "cpu_seconds": round(seconds[name], 1),
+            }
         return row
 
     def random(self) -> Iterator[Row]:
@@ -71,14 +79,14 @@ class Bench:
                 rng = random.Random(f"{states} {events} {seed}")
                 source = random_source(states, events, is_hidden, rng)
                 train, test, fresh = ([source.draw(rng) for _ in range(size)] for size in (count, 2000, 20_000))
-                row = self.costs(train, test, sum(map(source.bits, test)))
+                row = self.costs([(train, test)], sum(map(source.bits, test)))
                 alarms = {str(rate): self.alarms(self.write("fresh.csv", fresh), rate) for rate in (0.001, 0.01)}
                 yield {"source": [states, events, count, is_hidden], "seed": seed, **row, "false_alarms": alarms}
 
     def hdfs(self, data: str) -> Iterator[Row]:
         train, normal, abnormal = (Path(data).resolve() / f"{name}.csv" for name in ("train", "normal", "abnormal"))
         sessions = [[tuple(line.split()) for line in path.read_text().splitlines()[1:]] for path in (train, normal)]
-        row = self.costs(sessions[0], sessions[1])
+        row = self.costs([(sessions[0], sessions[1])])
         recall, false_alarms = self.alarms(abnormal), self.alarms(normal)
         f1 = 2 * recall / (1 + recall + NORMAL_PER_ABNORMAL * false_alarms)
         yield {"log": "hdfs", **row, "recall": recall, "false_alarms": false_alarms, "f1": f1}
@@ -86,8 +94,8 @@ class Bench:
     def real(self, *paths: str) -> Iterator[Row]:
         for path in map(Path, paths):
             traces = read_xes(path) if path.suffix == ".xes" else read_table(path)
-            train = [trace for number, trace in enumerate(traces) if number % 5 != 4]
-            yield {"log": path.name, "traces": len(traces), **self.costs(train, traces[4::5])}
+            splits = [([it for at, it in enumerate(traces) if at % 5 != fold], traces[fold::5]) for fold in range(5)]
+            yield {"log": path.name, "traces": len(traces), **self.costs(splits)}
 
     def scale(self) -> Iterator[Row]:
         """Ten million events of a random source, with a hundred traces open at any time."""

@@ -79,4 +79,4 @@ def alergia(train: list[Trace], test: list[Trace]) -> Iterator[tuple[str, float]
                 met[chance, totals[event] / size] += 1
         for share in (1e-4, 1e-3, 0.003, 0.01, 0.03, 0.1):
             bits = -sum(times * math.log2((1 - share) * own + share * usual) for (own, usual), times in met.items())
-            yield f"eps {eps}, {len(chain.states)} states, mixed at {share}", bits
+            yield f"eps {eps}, mixed at {share}", bits
