@@ -1,6 +1,7 @@
 """Times how long Chromium takes to open the largest pages, from navigation to the first painted frame after loading.
 
-It needs Playwright. Each figure is the median of five openings, each in a new tab.
+It needs Playwright. Each figure is the median of five openings, each in a new tab. The processor time of the
+tab's process is given too, since other work on the computer does not change it.
 """
 
 import argparse
@@ -37,12 +38,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=arguments.chromium)
         for page in write_pages(arguments.fsmith.resolve(), Path(scratch)):
-            times = []
+            times, costs = [], []
             for _ in range(5):
                 with browser.new_page() as tab:
+                    tools = tab.context.new_cdp_session(tab)
+                    tools.send("Performance.enable")
                     tab.goto(page.as_uri())
                     times.append(tab.evaluate(PAINTED) / 1000)
-            print(f"{page.stem}: {page.stat().st_size / 1e6:.1f} MB, {statistics.median(times):.2f} s")
+                    metrics = tools.send("Performance.getMetrics")["metrics"]
+                    costs.extend(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+            seconds = f"{statistics.median(times):.2f} s, {statistics.median(costs):.2f} CPU s"
+            print(f"{page.stem}: {page.stat().st_size / 1e6:.1f} MB, {seconds}")
 
 
 if __name__ == "__main__":

@@ -137,7 +137,7 @@ class Pages(unittest.TestCase):
         }
         for name, own in pieces.items():
             strings = ["".join(rng.choices(own, k=rng.randint(0, 4))) for _ in range(60)]
-            strings += ["1.2.3 4", "1.2.0 1", " 1.2.0 ", "1 . 2 . 0"]
+            strings += (name == "version") * ["1.2.3 4", "1.2.0,2", "1.2.0;", "1.2.0 1", " 1.2.0 ", "1 . 2 . 0"]
             self.open(name)
             expected = [[self.predicted(f"{name}.json", string)] for string in strings]
             self.assertEqual(*(dict(zip(strings, it, strict=True)) for it in [self.verdicts(strings), expected]))

@@ -47,3 +47,14 @@ fn a_machine_too_large_to_draw_has_parts_that_are_not() {
         (2..20).contains(&count(&folder, "m.svg", "state")) && (20..=500).contains(&count(&folder, "m.html", "state"))
     );
 }
+
+#[test]
+fn the_page_ties_each_cluster_to_the_state_that_it_became() {
+    let folder = Folder::new();
+    folder.run("generate --tomita 1 --count 40 --balanced -o s.csv").succeeds();
+    let learned = folder.run("learn s.csv --method r2bf --rounds 1 --no-estimate --report r.html --json").succeeds();
+    let page = folder.read("r.html");
+    let clusters = page.split("data-title=\"State\"><button data-state=\"").skip(1);
+    let states = std::collections::BTreeSet::from_iter(clusters.map(|rest| rest.split('"').next()));
+    assert!(states.len() > 1 && learned.json()["states"] == states.len());
+}

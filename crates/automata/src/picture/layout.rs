@@ -152,7 +152,11 @@ fn with_legend(graph: Point, legend: &Legend) -> (Point, Flow, Point) {
         });
     // Of those that fit with room to spare, the first is best: one column, under the graph.
     let worth = |size: Point| room(size).min(SCREEN.x / USUAL_WIDTH);
-    let best = options.filter(|_| whole > 0.0).min_by(|first, second| worth(second.0).total_cmp(&worth(first.0)));
+    // Where the graph itself sets the room, the smallest is best.
+    let area = |size: Point| if room(size) < 1.0 { size.x * size.y } else { 0.0 };
+    let order =
+        |first: Point, second: Point| worth(second).total_cmp(&worth(first)).then(area(first).total_cmp(&area(second)));
+    let best = options.filter(|_| whole > 0.0).min_by(|first, second| order(first.0, second.0));
     best.unwrap_or((graph, Flow::default(), Point::default()))
 }
 

@@ -72,6 +72,8 @@ pub struct Subject<'a> {
     backbone: FxHashSet<Arc>,
     /// The chances of a stochastic machine differ from state to state, so it has none.
     habits: Option<Habits<'a>>,
+    /// In a tree, the one way to each state is plain to see, and none is the main one.
+    is_tree: bool,
 }
 
 impl<'a> Subject<'a> {
@@ -81,13 +83,17 @@ impl<'a> Subject<'a> {
         let access = Access::new(graph, graph.machine.start(), |_, _| true);
         let mut main = MainPath::of(graph, &access);
         main.arcs.retain(|&(from, input)| part.states.binary_search(&from).is_ok() && part.shows(from, input));
-        if main.arcs.len() < SHORTEST_MAIN_PATH || part.states.len() < FEWEST_STATES_FOR_MAIN_PATH {
+        let is_reached = |state| access.depth(state).is_some();
+        let arcs = graph.machine.transitions().arcs().count();
+        let is_tree = arcs + 1 == graph.machine.state_count() && graph.machine.transitions().states().all(is_reached);
+        let is_tree = is_tree && part.root == graph.machine.start() && !graph.has_counts();
+        if is_tree || main.arcs.len() < SHORTEST_MAIN_PATH || part.states.len() < FEWEST_STATES_FOR_MAIN_PATH {
             main.arcs.clear();
         }
         let tree = Access::new(graph, part.root, |from, input| part.shows(from, input));
         let backbone = part.states.iter().filter_map(|&state| tree.last_arc(state)).chain(main.arcs.clone()).collect();
         let habits = (graph.traffic.is_none() && !graph.view.full).then(|| Habits::of(part));
-        Ok(Self { part, access, main, backbone, habits })
+        Ok(Self { part, access, main, backbone, habits, is_tree })
     }
 
     pub fn scene(&self, brevity: Brevity) -> Result<Scene, LimitError> {
@@ -104,7 +110,8 @@ impl<'a> Subject<'a> {
 
         let ways: Vec<_> = part.states.iter().map(|&state| self.access_string(state, &names[0])).collect();
         let are_short = ways.iter().flatten().all(|way| way.width() <= ACCESS_COLUMNS);
-        let state_names = self.state_names(!rules.is_empty() || !are_short);
+        let lists_ways = !are_short && !self.is_tree;
+        let state_names = self.state_names(!rules.is_empty() || lists_ways);
         let has_start_arrow = part.root == graph.machine.start() && graph.view.focus.is_none();
         let node = |((&state, name), way): ((&StateId, &String), &Option<String>)| {
             let remarks = [
@@ -122,7 +129,7 @@ impl<'a> Subject<'a> {
         self.add_remarks(&mut legend, &links, !rules.is_empty(), are_short);
         legend.add_rules(&rules, &names, |state| &state_names[place(state)]);
         legend.add_glossary(&names);
-        if !are_short {
+        if lists_ways {
             legend.add_access(state_names.iter().zip(&ways).filter_map(|(name, way)| Some((name, way.as_ref()?))));
         }
         Ok(Scene { nodes, links, root: place(part.root), has_start_arrow, legend })

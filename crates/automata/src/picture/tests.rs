@@ -176,7 +176,7 @@ fn assert_determines(svg: &str, machine: &Machine) {
         assert_eq!(shape.matches("<rect").count() == 2, machine.kind() == Kind::Dfa && output == Some(ACCEPT));
         let class = output.filter(|_| machine.kind() == Kind::Moore).map(|it| machine.signature().outputs().name(it));
         assert_eq!(runs.iter().find(|run| run.0 == "output").map(|run| names(&run.1).remove(0)).as_deref(), class);
-        assert_eq!(runs.iter().any(|run| run.1 == "ε"), state == machine.start() && !svg.contains("class=\"way\""));
+        assert_eq!(shape.contains("reached by ε"), state == machine.start());
     }
     assert!(!svg.contains("NaN"));
     assert_no_text_overlaps(svg);

@@ -71,7 +71,7 @@ impl Block {
     /// Adds `text` on a new line, and on more if it needs them.
     pub fn add(&mut self, ink: Ink, mut text: &str) {
         while !text.is_empty() {
-            let (line, rest) = text.split_at(line_end(text, self.columns));
+            let (line, rest) = text.split_at(line_end(text, self.columns, ink != Ink::Note));
             text = rest;
             if self.lines.len() < MOST_LINES {
                 self.lines.push(vec![(ink, line.to_owned())]);
@@ -125,14 +125,14 @@ fn columns_of(line: &Line) -> usize {
 }
 
 /// Where the first line of `text` ends: after an item of a list if it can, or else after a word. No character is lost.
-fn line_end(text: &str, columns: usize) -> usize {
+fn line_end(text: &str, columns: usize, is_list: bool) -> usize {
     let (mut used, mut after_item, mut after_word) = (0, None, None);
     for (at, character) in text.char_indices() {
         used += character.width().unwrap_or(0);
         if used > columns && character != ' ' && at > 0 {
             return after_item.or(after_word).unwrap_or(at);
         }
-        if character == ' ' && text[..at].ends_with(',') {
+        if is_list && character == ' ' && text[..at].ends_with(',') {
             after_item = Some(at + 1);
         } else if " |_".contains(character) && used > 2 {
             after_word = Some(at + 1);

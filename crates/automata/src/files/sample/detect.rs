@@ -136,9 +136,13 @@ pub fn strings_form(reading: &Reading, signature: &Signature) -> Result<Form, Fi
         return Ok(Form::Lines);
     }
     let has_separator_symbols = inputs.names().iter().any(|name| name.contains([',', ';', '|']));
+    // One row with no yes or no is a string with a stray separator, and no table.
+    let is_one_to_check = head.rows.len() == 1 && signature.kind() == crate::Kind::Dfa;
     match head.stamina().filter(|_| !probes.has_yes_or_no_rows()) {
         Some(form) => Ok(form),
-        None if has_separator_symbols && !is_table_by_name && !probes.has_yes_or_no_rows() => Ok(Form::Lines),
+        None if (has_separator_symbols || is_one_to_check) && !is_table_by_name && !probes.has_yes_or_no_rows() => {
+            Ok(Form::Lines)
+        }
         None => probes.by_position().map_or(Ok(Form::Lines), |layout| layout.map(Form::Table)),
     }
 }

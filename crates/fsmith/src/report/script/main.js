@@ -39,7 +39,7 @@ document.addEventListener("click", ({ target }) => {
   if (!shape) return;
   view.origin = null;
   showShape(shape);
-  panel.parentElement.scrollIntoView({ block: "nearest" });
+  revealPanel();
 });
 
 for (const { frame } of pictures) {

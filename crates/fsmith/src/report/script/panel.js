@@ -34,7 +34,13 @@ function pick(source, select) {
   if (!panel.contains(source)) view.origin = source;
   select();
   panel.focus({ preventScroll: true });
-  panel.parentElement.scrollIntoView({ block: "nearest" });
+  revealPanel();
+}
+
+// With the controls above it, if there is room.
+function revealPanel() {
+  const explorer = byId("explorer");
+  (explorer.offsetHeight <= innerHeight ? explorer : panel.parentElement).scrollIntoView({ block: "nearest" });
 }
 
 function goBack() {
