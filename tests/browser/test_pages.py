@@ -248,6 +248,20 @@ class Pages(unittest.TestCase):
         self.assertEqual(set(page.locator("#panel [data-title=Disputed]").all_text_contents()), {"0"})
         self.assertGreater(page.locator('#panel [data-title="System says"]').count(), 0)
 
+    def test_a_transducer_writes_what_predict_does_and_shows_where_a_suspect_parts_from_it(self):
+        rng = random.Random(3)
+        words = ["".join(rng.choices("abd", k=rng.randint(1, 5))) for _ in range(150)]
+        pairs = [f"{it}\t{' '.join(re.sub('d$', 't', it))}\n" for it in words] + ["abab\ta b b b\n"]
+        (self.folder / "pairs.tsv").write_text("".join(pairs))
+        self.fsmith("learn", "pairs.tsv", "--kind", "transducer", "-o", "pairs.json", "--report", "pairs.html")
+        page, strings = self.open("pairs"), [*words[:40], "addd", " ad ", "a d", "ax"]
+        answers = json.loads(self.fsmith("predict", "pairs.json", "--json", given="\n".join(strings)))["predictions"]
+        expected = [[f"Output {it['output']}" if it["output"] else "No output"] for it in answers]
+        self.assertEqual(self.verdicts(strings), expected)
+        page.locator("#suspects tbody button").first.click()
+        self.assertEqual(page.text_content("#selection"), "Line 151")
+        self.assertIn("Step 3 of 4", page.text_content("#step"))
+
     def test_many_suspects_are_all_there_but_few_are_drawn(self):
         rng = random.Random(2)
         rows = [(f"{number:b}", int(rng.random() < 0.3)) for number in range(10_000)]

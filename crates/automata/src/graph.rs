@@ -36,6 +36,14 @@ pub struct Traffic {
     pub heaviest: u64,
 }
 
+/// The output of an arc.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Said {
+    Output(Symbol),
+    /// A transducer writes what it reads, as most of its arcs do.
+    Copy,
+}
+
 impl<'a> From<&'a Machine> for Graph<'a> {
     fn from(machine: &'a Machine) -> Self {
         Self { machine, traffic: None, evidence: None, view: View::USUAL, transducer: None }
@@ -60,6 +68,16 @@ impl<'a> Graph<'a> {
     /// The output of an arc of a Mealy machine.
     pub(crate) fn own_output(&self, from: StateId, input: Symbol) -> Option<Symbol> {
         self.machine.arc_output(from, input).filter(|_| self.machine.kind() == Kind::Mealy)
+    }
+
+    /// The same as a picture says it.
+    pub(crate) fn said(&self, from: StateId, input: Symbol) -> Option<Said> {
+        let (output, signature) = (self.own_output(from, input)?, self.machine.signature());
+        let name = signature.inputs().name(input);
+        // The label for no output may be the name of an input.
+        let is_copy = signature.outputs().name(output) == name
+            && self.transducer.is_some_and(|it| it.outputs().get(name).is_some());
+        Some(if is_copy { Said::Copy } else { Said::Output(output) })
     }
 
     pub(crate) fn has_counts(&self) -> bool {

@@ -60,7 +60,7 @@ impl Evidence {
         evidence
     }
 
-    fn none(machine: &Machine) -> Self {
+    pub(crate) fn none(machine: &Machine) -> Self {
         let slots = vec![0; machine.outputs().len()];
         let arc_uses = vec![0; machine.state_count() * machine.transitions().symbol_count()];
         Self { arc_uses, agreeing: slots.clone(), disagreeing: slots, mistakes: 0 }

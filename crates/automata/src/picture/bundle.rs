@@ -7,6 +7,7 @@ use base::Symbol;
 use super::part::Part;
 use super::shorten::Names;
 use super::text::{Block, Ink};
+use crate::graph::Said;
 use crate::{Graph, Machine, StateId, rough_percent};
 
 /// Arcs between two states.
@@ -54,19 +55,23 @@ impl Bundle {
     /// The label, in lines of at most `columns`. In a Mealy machine, inputs with the same output share it.
     pub fn label(&self, graph: Graph, [inputs, outputs]: &[Names; 2], columns: usize) -> Block {
         let mut block = Block::new(columns);
-        let mut groups: BTreeMap<Option<Symbol>, Vec<Symbol>> = BTreeMap::new();
+        let mut groups: BTreeMap<Option<Said>, Vec<Symbol>> = BTreeMap::new();
         for &input in &self.inputs {
             match graph.arc_chance(self.from, input) {
                 Some(chance) => {
                     block.add(Ink::Name, &inputs.of(input));
                     block.append(Ink::Output, &rough_percent(chance));
                 }
-                None => groups.entry(graph.own_output(self.from, input)).or_default().push(input),
+                None => groups.entry(graph.said(self.from, input)).or_default().push(input),
             }
         }
         for (output, group) in groups {
             block.add(Ink::Name, &inputs.listed(&group));
-            output.into_iter().for_each(|output| block.append(Ink::Output, &format!("/ {}", outputs.of(output))));
+            match output {
+                Some(Said::Output(output)) => block.append(Ink::Output, &format!("/ {}", outputs.of(output))),
+                Some(Said::Copy) => block.append(Ink::Note, "(copied)"),
+                None => {}
+            }
             let guesses = group.iter().filter(|&&input| graph.machine.is_guess(self.from, input)).count();
             if guesses > 0 && !self.is_guess {
                 block.append(Ink::Guess, &format!("({guesses} guessed)"));

@@ -14,6 +14,7 @@ use super::access::Arc;
 use super::bundle::{Bundle, gathered};
 use super::notation::is_character;
 use super::part::Part;
+use crate::graph::Said;
 use crate::{ACCEPT, Kind, StateId};
 
 /// A rule must spare so many arcs, and a sink must have so many sources to be folded.
@@ -34,7 +35,7 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Effect {
     pub target: Target,
-    pub output: Option<Symbol>,
+    pub output: Option<Said>,
 }
 
 const NO_ARC: Effect = Effect { target: Target::Nowhere, output: None };
@@ -117,7 +118,7 @@ impl<'a> Habits<'a> {
     fn effect(&self, (from, input): Arc) -> Option<Effect> {
         let Some(to) = self.part.graph.machine.next(from, input) else { return Some(NO_ARC) };
         let target = if to == from { Target::Same } else { Target::State(to) };
-        self.part.shows(from, input).then(|| Effect { target, output: self.part.graph.own_output(from, input) })
+        self.part.shows(from, input).then(|| Effect { target, output: self.part.graph.said(from, input) })
     }
 
     fn by_effect(&self, state: StateId) -> BTreeMap<Effect, Vec<Symbol>> {

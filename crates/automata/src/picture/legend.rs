@@ -7,6 +7,7 @@ use super::fold::{Rule, Target};
 use super::shorten::Names;
 use super::text::{Block, CHARACTER_WIDTH, Ink, LINE_HEIGHT};
 use crate::StateId;
+use crate::graph::Said;
 
 const TEXT_COLUMNS: usize = 72;
 const STATES_COLUMNS: usize = 24;
@@ -117,11 +118,11 @@ impl Legend {
                     Target::State(state) => Block::of(STATES_COLUMNS, Ink::Name, name(state)),
                     Target::Nowhere => note("no arc"),
                 },
-                Block::of(
-                    OUTPUT_COLUMNS,
-                    Ink::Output,
-                    &rule.effect.output.map(|it| outputs.of(it)).unwrap_or_default(),
-                ),
+                match rule.effect.output {
+                    Some(Said::Output(output)) => Block::of(OUTPUT_COLUMNS, Ink::Output, &outputs.of(output)),
+                    Some(Said::Copy) => note("copied"),
+                    None => note(""),
+                },
                 Block::of(TEXT_COLUMNS, Ink::Guess, &guesses),
             ];
             let states = rule.states.as_ref().map(|it| numbers("states", it.iter().map(|state| state.index())));

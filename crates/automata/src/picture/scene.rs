@@ -15,6 +15,7 @@ use super::notation::legible;
 use super::part::Part;
 use super::shorten::Names;
 use super::text::{Block, Ink};
+use crate::graph::Said;
 use crate::{Kind, StateId};
 
 const REMEDY: &str = "draw a part with `focus=` and `depth=`, or write .dot for Graphviz's sfdp";
@@ -140,7 +141,10 @@ impl<'a> Subject<'a> {
         let (graph, signature) = (self.part.graph, self.part.graph.machine.signature());
         let arcs = bundles.iter().flat_map(|bundle| bundle.inputs.iter().map(|&input| (bundle.from, input)));
         let inputs: BTreeSet<_> = arcs.clone().map(|arc| arc.1).collect();
-        let outputs: BTreeSet<_> = arcs.filter_map(|(from, input)| graph.own_output(from, input)).collect();
+        let outputs: BTreeSet<_> = arcs
+            .filter(|&(from, input)| graph.said(from, input) != Some(Said::Copy))
+            .filter_map(|(from, input)| graph.own_output(from, input))
+            .collect();
         [
             Names::within(signature.inputs(), &inputs, columns[0], 'i'),
             Names::within(signature.outputs(), &outputs, columns[1], 'o'),

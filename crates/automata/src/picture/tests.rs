@@ -114,7 +114,9 @@ fn rebuilt(svg: &str, inputs: &[String]) -> Arcs {
         for (place, run) in runs.iter().enumerate().filter(|(_, run)| run.0 == "name") {
             let output = runs.get(place + 1).filter(|run| run.0 == "output");
             let output = output.map(|run| whole(svg, "output", names(&run.1.trim_start()[2..]).remove(0)));
+            let is_copy = runs.get(place + 1).is_some_and(|run| run.1.trim() == "(copied)");
             for input in inputs_of(names(&run.1)) {
+                let output = is_copy.then(|| input.clone()).or(output.clone());
                 assert!(arcs.insert((from.clone(), input), (to.clone(), output.clone())).is_none());
             }
         }
@@ -128,6 +130,7 @@ fn rebuilt(svg: &str, inputs: &[String]) -> Arcs {
                 .or_else(|| row[2].contains("stays").then(|| from.clone()));
             for arc in cell_names(row[1]).map_or(inputs.to_vec(), inputs_of).into_iter().map(|it| (from.clone(), it)) {
                 if settled.insert(arc.clone()) {
+                    let output = row[3].contains(">copied<").then(|| arc.1.clone()).or(output.clone());
                     arcs.extend(to.clone().map(|to| (arc, (to, output.clone()))));
                 }
             }
@@ -245,6 +248,27 @@ fn a_picture_with_its_legend_determines_the_machine() {
         short_forms += groups(&svg, "short").count();
     }
     assert!(rules > 100 && short_forms > 10);
+}
+
+#[test]
+fn a_transducer_says_once_that_it_copies() {
+    use crate::{Transducer, TransducerArc, TransducerState};
+    let letters = || (Alphabet::new(CHARACTERS).unwrap(), base::Split::Chars);
+    for seed in 0..20 {
+        let (rng, count) = (&mut seeded(seed, &[]), 1 + seed as usize % 4);
+        let mut state = |own: usize| {
+            let mut arc = |input: usize| {
+                let to = StateId::new(if rng.random_bool(0.8) { own } else { rng.random_range(0..count) });
+                let copies = if rng.random_bool(0.9) { 1 } else { rng.random_range(0..3) };
+                TransducerArc { to, writes: vec![Symbol::new(input); copies], is_guess: false }
+            };
+            TransducerState { arcs: (0..CHARACTERS.len()).map(&mut arc).collect(), ending: Vec::new() }
+        };
+        let transducer = Transducer::new(letters(), letters(), (0..count).map(&mut state).collect()).unwrap();
+        let svg = to_svg(transducer.graph()).unwrap();
+        assert_determines(&svg, transducer.graph().machine);
+        assert!(svg.contains("copied"));
+    }
 }
 
 #[test]

@@ -10,7 +10,9 @@ use std::path::Path;
 use base::{Alphabet, FileError, Split, Symbol, Warning, files};
 
 use crate::files::machine::graph_table;
-use crate::{ExportError, Graph, Kind, Machine, MachineError, MachineFormat, Signature, StateId, Transitions, View};
+use crate::{
+    Evidence, ExportError, Graph, Kind, Machine, MachineError, MachineFormat, Signature, StateId, Transitions, View,
+};
 
 /// An arc of a [`Transducer`].
 #[doc(hidden)]
@@ -135,7 +137,43 @@ impl Transducer {
         (!ending.is_empty()).then(|| self.output_split.join(self.names(ending)))
     }
 
-    fn graph(&self) -> Graph<'_> {
+    /// What each step of an input writes, and then its ending. The steps stop at a name that is no input.
+    #[doc(hidden)]
+    pub fn steps<S: AsRef<str>>(&self, input: impl IntoIterator<Item = S>) -> impl Iterator<Item = &[Symbol]> {
+        input.into_iter().map(Some).chain([None]).scan(&self.states[0], |state, name| {
+            let Some(name) = name else { return Some(&state.ending[..]) };
+            let arc = &state.arcs[self.inputs().get(name.as_ref())?.index()];
+            *state = self.state(arc.to);
+            Some(&arc.writes[..])
+        })
+    }
+
+    /// How often some inputs, which are in its own symbols, take each arc.
+    #[doc(hidden)]
+    pub fn evidence<'a>(&self, inputs: impl IntoIterator<Item = &'a [Symbol]>) -> Evidence {
+        let mut evidence = Evidence::none(&self.mealy);
+        for input in inputs {
+            input.iter().fold(StateId::new(0), |state, &symbol| {
+                evidence.arc_uses[self.mealy.transitions().arc_index(state, symbol)] += 1;
+                self.state(state).arcs[symbol.index()].to
+            });
+        }
+        evidence
+    }
+
+    /// The pieces that an output is joined from, of which the empty ones are left out: the text for each output of the
+    /// [graph](Self::graph), each state's ending, and what stands between two pieces.
+    #[doc(hidden)]
+    pub fn pieces(&self) -> (Vec<&str>, Vec<String>, &'static str) {
+        let labels = self.mealy.signature().outputs().names().iter();
+        let texts = labels.map(|label| if label == "ε" && self.outputs.get(label).is_none() { "" } else { label });
+        let endings = self.mealy.transitions().states().map(|state| self.written_ending(state).unwrap_or_default());
+        (texts.collect(), endings.collect(), if self.output_split == Split::Words { " " } else { "" })
+    }
+
+    /// The transducer as a labelled graph.
+    #[doc(hidden)]
+    pub fn graph(&self) -> Graph<'_> {
         Graph { transducer: Some(self), ..Graph::from(&self.mealy) }
     }
 
@@ -147,8 +185,8 @@ impl Transducer {
     /// The form that the extension of `path` stands for, if a transducer has that form.
     pub fn check_form(path: &Path) -> Result<MachineFormat, FileError> {
         match MachineFormat::from_path(path)? {
-            format if format == MachineFormat::Regex || format.is_code() => {
-                let cause = "a transducer cannot be written as a regular expression or as code";
+            MachineFormat::Regex => {
+                let cause = "a regular expression can describe a DFA, but not a transducer";
                 Err(ExportError::unsuitable(cause, "write .json, .dot, .att, .svg or .mmd").in_file(path))
             }
             format => Ok(format),
@@ -158,11 +196,11 @@ impl Transducer {
     /// Writes the form that the extension of `path` stands for, with a warning if its usual readers will fail on it.
     ///
     /// Only JSON can be read back. Beside `NAME.att` go its symbol tables, `NAME.isyms` and `NAME.osyms`. A
-    /// picture shows what `view` says.
-    pub fn save(&self, path: &Path, view: &View) -> Result<Vec<Warning>, FileError> {
+    /// picture shows what `view` says, with arrows as thick as their `evidence`.
+    pub fn save(&self, path: &Path, evidence: Option<&Evidence>, view: &View) -> Result<Vec<Warning>, FileError> {
         match Self::check_form(path)? {
             MachineFormat::Json => files::write(path, self.to_json()).map(|()| Vec::new()),
-            _ => crate::save_graph(Graph { view, ..self.graph() }, path),
+            _ => crate::save_graph(Graph { evidence, view, ..self.graph() }, path),
         }
     }
 }

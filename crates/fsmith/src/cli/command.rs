@@ -29,3 +29,8 @@ impl From<Option<bool>> for Status {
         answer.map_or(Self::Undecided, |is_yes| if is_yes { Self::Done } else { Self::No })
     }
 }
+
+/// Writes the page that `--report` asks for, if it was given.
+pub fn write_page(path: Option<&std::path::Path>, page: impl FnOnce() -> String) -> Result<()> {
+    Ok(path.map_or(Ok(()), |path| base::files::write(path, page()))?)
+}

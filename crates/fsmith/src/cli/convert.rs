@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use automata::View;
 
-use crate::cli::command::{Command, Status};
+use crate::cli::command::{Command, Status, write_page};
 use crate::cli::console::Console;
 use crate::cli::flags::{MachineFlags, ViewFlags};
 use crate::cli::transducer;
@@ -50,14 +50,14 @@ impl Command for Args {
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let view = self.picture.view(&self.output)?;
+        let (view, report) = (self.picture.view(&self.output)?, self.report.as_deref());
         let converted = match (console.any_model(&self.machine, self.reading.kind)?, self.threshold) {
             (AnyModel::Stochastic(model), None) => return self.write_stochastic(console, &model, &view),
             (AnyModel::Transducer(model), None) => {
-                ensure!(
-                    !self.minimize && self.report.is_none(),
-                    "--minimize and --report are not for a transducer; leave them out"
-                );
+                ensure!(!self.minimize, "--minimize is not for a transducer; leave it out");
+                write_page(report, || {
+                    jobs::transducer::transducer_report(&model, &self.machine.display().to_string())
+                })?;
                 return transducer::convert(console, &model, &view, &self.output);
             }
             (model, Some(bits)) => jobs::log::validator(&model.into_stochastic(self.machine.display())?, bits)?,
@@ -67,9 +67,7 @@ impl Command for Args {
             }
         };
         files::check_forms(converted.kind, &self.output)?;
-        if let Some(path) = &self.report {
-            base::files::write(path, jobs::machine_report(&converted.machine, &self.machine.display().to_string()))?;
-        }
+        write_page(report, || jobs::machine_report(&converted.machine, &self.machine.display().to_string()))?;
         if self.output.is_empty() && self.report.is_none() {
             console.show_as(&converted, || automata::machine_table(&converted.machine))?;
         } else {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 
-use crate::cli::command::{Command, Status};
+use crate::cli::command::{Command, Status, write_page};
 use crate::cli::console::Console;
 use crate::cli::flags::{self, MachineFlags};
 use crate::cli::transducer;
@@ -49,7 +49,7 @@ impl Command for Args {
     }
 
     fn run(&self, console: &Console) -> Result<Status> {
-        let kind = self.reading.kind;
+        let (kind, report) = (self.reading.kind, self.report.as_deref());
         let models = (console.any_model(&self.first, kind)?, console.any_model(&self.second, kind)?);
         let names = [&self.first, &self.second].map(|path| path.display().to_string());
         let names = names.each_ref().map(String::as_str);
@@ -62,12 +62,12 @@ impl Command for Args {
                 let second = second.into_stochastic(names[1])?;
                 let comparison = jobs::log::compare(&first, &second);
                 console.show_as(&comparison, || comparison.describe(names))?;
-                self.write_page(|| jobs::log::comparison_report(&comparison, [&first, &second], names))?;
+                write_page(report, || jobs::log::comparison_report(&comparison, [&first, &second], names))?;
                 return Ok(Some(comparison.equivalent).into());
             }
             (AnyModel::Transducer(first), second) => {
                 ensure!(!self.all && self.output.is_empty(), "--all and -o are not for transducers; leave them out");
-                return transducer::compare(console, &first, &second.into_transducer(names[1])?, names);
+                return transducer::compare(console, &first, &second.into_transducer(names[1])?, names, report);
             }
             (first, second) => (first.into_labelling(names[0])?, second.into_labelling(names[1])?),
         };
@@ -78,7 +78,7 @@ impl Command for Args {
             let found = jobs::differences(&machines[0], &machines[1]).map_err(in_both)?;
             drawing = self
                 .draw(console, &found)
-                .and(self.write_page(|| jobs::differences_report(&found, machines.each_ref(), names)));
+                .and(write_page(report, || jobs::differences_report(&found, machines.each_ref(), names)));
             if self.all {
                 console.warn_all(&found.warnings(names));
                 console.show_as(&found, || found.describe(names))?;
@@ -93,10 +93,6 @@ impl Command for Args {
 }
 
 impl Args {
-    fn write_page(&self, page: impl FnOnce() -> String) -> Result<()> {
-        Ok(self.report.as_ref().map_or(Ok(()), |path| base::files::write(path, page()))?)
-    }
-
     fn draw(&self, console: &Console, found: &jobs::Differences) -> Result<()> {
         if self.output.is_empty() {
             return Ok(());

@@ -68,10 +68,7 @@ impl Command for Args {
         settings.estimate &= !self.no_estimate;
         let view = self.picture.view(&self.output)?;
         if self.search.reading.mean_pairs()? {
-            let own = [("--save-net", &self.save_net), ("--report", &self.report)];
-            if let Some(flag) =
-                self.search.flag_for_labels().or(own.iter().find_map(|(flag, path)| path.as_ref().map(|_| *flag)))
-            {
+            if let Some(flag) = self.search.flag_for_labels().or(self.save_net.as_ref().map(|_| "--save-net")) {
                 bail!("{flag} is not for a transducer; leave it out");
             }
             self.log.require_unused()?;
@@ -82,6 +79,7 @@ impl Command for Args {
                 &settings,
                 &view,
                 &self.output,
+                self.report.as_deref(),
             );
         }
         let source = Source::open(&self.search.sample, console.encoding())?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use automata::{Transducer, View};
 
-use super::command::Status;
+use super::command::{Status, write_page};
 use super::console::Console;
 use super::flags::SampleFlags;
 use crate::jobs::transducer::{self, TransducerSize};
@@ -22,6 +22,7 @@ pub fn learn(
     settings: &Settings,
     view: &View,
     outputs: &[PathBuf],
+    report: Option<&Path>,
 ) -> Result<Status> {
     check_forms(outputs)?;
     let ([inputs, own_outputs], text) = (reading.splits_of_pairs()?, console.read(path)?);
@@ -31,13 +32,17 @@ pub fn learn(
     let learned = transducer::learn(&pairs, settings, &budget, &|stage| bar.set_message(stage.to_owned()))
         .map_err(|error| anyhow!(error.in_file(text.name())))?;
     drop(bar);
-    let paths = console.sparing_all(outputs, learned.rounds == 0 && learned.cut_short);
-    let written = console.saved(files::save_transducer(&learned.transducer, view, &paths));
+    let is_unfinished = learned.rounds == 0 && learned.cut_short;
+    let paths = console.sparing_all(outputs, is_unfinished);
+    let written = console.saved(files::save_transducer(&learned.transducer, Some(&learned.evidence), view, &paths));
+    let report = report.map(|path| console.sparing(path, is_unfinished));
+    let page = write_page(report.as_deref(), || transducer::report(&learned, &pairs, text.name()));
     if outputs.is_empty() {
         console.preface(format_args!("{}\n", learned.transducer.table()))?;
     }
     console.show(&learned)?;
-    Ok(written.map(|()| Status::Done)?)
+    written?;
+    page.map(|()| Status::Done)
 }
 
 pub fn predict(console: &Console, model: &Transducer, path: &Path, reading: &SampleFlags) -> Result<Status> {
@@ -67,12 +72,19 @@ pub fn convert(console: &Console, model: &Transducer, view: &View, outputs: &[Pa
     if outputs.is_empty() {
         return console.show_as(&size, || model.table()).map(|()| Status::Done);
     }
-    console.saved(files::save_transducer(model, view, outputs))?;
+    console.saved(files::save_transducer(model, None, view, outputs))?;
     console.wrote(&size).map(|()| Status::Done)
 }
 
-pub fn compare(console: &Console, first: &Transducer, second: &Transducer, names: [&str; 2]) -> Result<Status> {
+pub fn compare(
+    console: &Console,
+    first: &Transducer,
+    second: &Transducer,
+    names: [&str; 2],
+    report: Option<&Path>,
+) -> Result<Status> {
     let comparison = transducer::compare(first, second);
     console.show_as(&comparison, || comparison.describe(names))?;
+    write_page(report, || transducer::comparison_report(&comparison, [first, second], names))?;
     Ok(Some(comparison.equivalent).into())
 }

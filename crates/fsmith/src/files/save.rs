@@ -59,8 +59,8 @@ pub fn save_stochastic(model: &logs::Model, view: &View, paths: &[PathBuf]) -> S
 }
 
 /// The same for a transducer.
-pub fn save_transducer(transducer: &Transducer, view: &View, paths: &[PathBuf]) -> Saved {
-    save_all(paths, |path| transducer.save(path, view), is_named_json)
+pub fn save_transducer(transducer: &Transducer, evidence: Option<&Evidence>, view: &View, paths: &[PathBuf]) -> Saved {
+    save_all(paths, |path| transducer.save(path, evidence, view), is_named_json)
 }
 
 fn is_named_json(path: &Path) -> bool {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use automata::{Kind, Machine, Sample, StateId};
-use base::Symbol;
-use serde_json::json;
+use base::{Alphabet, Symbol};
+use serde_json::{Value, json};
 
 use super::listing::{Column, Group, Listing, Row, Words};
 
@@ -28,30 +28,50 @@ pub fn path<'a>(
 
 /// `columns` are for each example's line and its output.
 pub fn listing(machine: &Machine, sample: &Sample, columns: [Column; 2], words: &mut Words) -> Listing {
-    let (inputs, is_mealy) = (sample.signature().inputs(), machine.kind() == Kind::Mealy);
+    let is_mealy = machine.kind() == Kind::Mealy;
+    let examples = sample.examples().filter(|example| example.is_labelled()).map(|example| {
+        let seen = move |step: usize| example.observations().nth(if is_mealy { step - 1 } else { 0 });
+        (example.input(), move |step| json!(seen(step).map(|(_, label, line)| [line, label.index()])))
+    });
+    let groups = groups(machine, sample.signature().inputs(), examples, words);
+    Listing {
+        heading: "Examples",
+        strings: "String",
+        is_cut: is_mealy,
+        columns: columns.into(),
+        groups,
+        ..Listing::default()
+    }
+}
+
+/// Each example is a string of `inputs`, and gives the cells of its row for any of its steps.
+pub fn groups<'a, Cells: Fn(usize) -> Value>(
+    machine: &Machine,
+    inputs: &Alphabet,
+    examples: impl Iterator<Item = (&'a [Symbol], Cells)>,
+    words: &mut Words,
+) -> Vec<Group> {
     let known = inputs.translation_to(machine.signature().inputs());
-    let mut examples: Vec<_> =
-        sample.examples().filter(|it| it.is_labelled() && it.input().len() <= MOST_SYMBOLS[1]).collect();
-    examples.sort_by_key(|example| example.input().len());
+    let mut examples: Vec<_> = examples.filter(|(input, _)| input.len() <= MOST_SYMBOLS[1]).collect();
+    examples.sort_by_key(|(input, _)| input.len());
     // States come after the arcs.
     let (arcs, mut room) = (machine.state_count() * machine.transitions().symbol_count(), MOST_SYMBOLS[0]);
     let mut counts = vec![0_u8; arcs + machine.state_count()];
     let mut rows: BTreeMap<usize, Vec<Row>> = BTreeMap::new();
-    for example in examples {
-        let steps = || path(machine, &known, example.input());
-        let end = (!is_mealy).then(|| (arcs + steps().last().map_or(machine.start(), |step| step.1).index(), 0));
+    for (input, cells) in examples {
+        let steps = || path(machine, &known, input);
+        let end = || (arcs + steps().last().map_or(machine.start(), |step| step.1).index(), 0);
         let mut word = None;
-        for (place, step) in steps().map(|step| step.0).zip(1..).chain(end) {
-            if usize::from(counts[place]) == EXAMPLES_EACH || (word.is_none() && room < example.input().len()) {
+        for (place, step) in steps().map(|step| step.0).zip(1..).chain((machine.kind() != Kind::Mealy).then(end)) {
+            if usize::from(counts[place]) == EXAMPLES_EACH || (word.is_none() && room < input.len()) {
                 continue;
             }
             if word.is_none() {
-                (word, room) = (words.add_symbols(inputs, example.input()), room - example.input().len());
+                (word, room) = (words.add_symbols(inputs, input), room - input.len());
             }
             let own = rows.entry(place).or_default();
-            let seen = example.observations().nth(if is_mealy { step - 1 } else { 0 });
-            if let Some((_, label, line)) = seen.filter(|_| own.last().is_none_or(|row| row.0 != word)) {
-                own.push(Row(word, step, json!([line, label.index()])));
+            if word.is_some() && own.last().is_none_or(|row| row.0 != word) {
+                own.push(Row(word, step, cells(step)));
                 counts[place] += 1;
             }
         }
@@ -61,12 +81,5 @@ pub fn listing(machine: &Machine, sample: &Sample, columns: [Column; 2], words: 
         state: place.checked_sub(arcs),
         ..Group::of(rows.len(), rows.into_iter())
     };
-    Listing {
-        heading: "Examples",
-        strings: "String",
-        is_cut: is_mealy,
-        columns: columns.into(),
-        groups: rows.into_iter().map(group).collect(),
-        ..Listing::default()
-    }
+    rows.into_iter().map(group).collect()
 }

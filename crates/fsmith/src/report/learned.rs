@@ -41,12 +41,7 @@ pub fn report(learned: &Learned, sample: &Sample, sample_name: &str) -> String {
 
 /// The same page for a machine whose sample is not at hand, and so with no evidence.
 pub fn machine_report(machine: &Machine, machine_name: &str) -> String {
-    let name = file_name(machine_name);
-    let mut page = Page::new(format!("The {} in {name}", machine.kind()), "");
-    let sizes = [(machine.state_count(), "states"), (machine.signature().inputs().len(), "inputs")];
-    page.figures = sizes.map(|(size, what)| (size.to_string(), what.to_owned())).into();
-    page.add_machine(name, machine.into());
-    page.html()
+    Page::of_file(&machine.kind().to_string(), machine_name, machine.into()).html()
 }
 
 fn figures(learned: &Learned) -> Vec<(String, String)> {

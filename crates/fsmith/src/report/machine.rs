@@ -1,6 +1,6 @@
 //! A machine of any kind as the page's script takes it, and its picture.
 
-use automata::{Graph, Kind, MachineFormat, View};
+use automata::{Graph, Kind, MachineFormat, Transducer, View};
 use base::{Split, Symbol};
 use serde::Serialize;
 
@@ -29,6 +29,8 @@ pub struct MachineData {
     votes: Option<[Vec<usize>; 2]>,
     /// For each state, the traces of a log that ended there.
     ends: Option<Vec<u64>>,
+    /// A transducer's text for each output, each state's ending, and what stands between pieces of its output.
+    pieces: Option<(Vec<String>, Vec<String>, &'static str)>,
 }
 
 impl MachineData {
@@ -41,11 +43,14 @@ impl MachineData {
             name: name.to_owned(),
             kind: match machine.kind() {
                 _ if graph.traffic.is_some() => "stochastic",
+                _ if graph.transducer.is_some() => "transducer",
                 Kind::Dfa => "dfa",
                 Kind::Moore => "moore",
                 Kind::Mealy => "mealy",
             },
             split: match Split::suiting(inputs) {
+                _ if graph.transducer.is_some() && machine.signature().split() == Split::Words => "words",
+                _ if graph.transducer.is_some() => "chars",
                 Split::Words => "words",
                 Split::Chars if inputs.iter().any(|name| name.trim().is_empty()) => "chars",
                 Split::Chars => "either",
@@ -58,8 +63,15 @@ impl MachineData {
             said: machine.outputs().iter().copied().map(Symbol::index).collect(),
             guessed: guessed.map(|(arc, _)| arc).collect(),
             uses: arcs().map(|(from, input)| graph.uses(from, input)).collect(),
-            votes: graph.evidence.map(|evidence| [evidence.agreeing.clone(), evidence.disagreeing.clone()]),
+            votes: graph
+                .evidence
+                .filter(|_| graph.transducer.is_none())
+                .map(|evidence| [evidence.agreeing.clone(), evidence.disagreeing.clone()]),
             ends: graph.traffic.map(|traffic| traffic.ends.clone()),
+            pieces: graph
+                .transducer
+                .map(Transducer::pieces)
+                .map(|it| (it.0.into_iter().map(str::to_owned).collect(), it.1, it.2)),
         }
     }
 }

@@ -47,6 +47,16 @@ impl Page {
         Self { title, summary: summary.to_string(), ..Self::default() }
     }
 
+    /// The page about a file that holds one machine of this `kind`.
+    pub fn of_file(kind: &str, path: &str, graph: Graph) -> Self {
+        let (machine, name) = (graph.machine, file_name(path));
+        let mut page = Self::new(format!("The {kind} in {name}"), "");
+        let sizes = [(machine.state_count(), "states"), (machine.signature().inputs().len(), "inputs")];
+        page.figures = sizes.map(|(size, what)| (size.to_string(), what.to_owned())).into();
+        page.add_machine(name, graph);
+        page
+    }
+
     /// Gives the machine's data, for its caller to add to.
     pub fn add_machine(&mut self, name: &str, graph: Graph) -> &mut MachineData {
         self.pictures.push(picture(graph));

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use automata::{Noise, Transducer};
+use automata::{Evidence, Noise, Transducer};
 use base::{Budget, SettingError, limits};
 use induce::{Example, Transduction};
 use morphism::Pairs;
@@ -46,6 +46,9 @@ pub struct LearnedTransducer {
     /// The transducer.
     #[serde(skip)]
     pub transducer: Transducer,
+    /// How often the pairs that it gives take each arc.
+    #[serde(skip)]
+    pub evidence: Evidence,
     /// Its size.
     #[serde(flatten)]
     pub size: TransducerSize,
@@ -94,7 +97,10 @@ pub fn learn(
     let (inputs, outputs) = ((pairs.inputs().clone(), pairs.split()), (pairs.outputs().clone(), pairs.output_split()));
     let transducer = Transducer::new(inputs, outputs, found.states)?;
     let record = super::evaluate(&transducer, pairs);
+    let wrong = rustc_hash::FxHashSet::from_iter(&record.wrong_lines);
+    let evidence = transducer.evidence(pairs.iter().filter(|pair| !wrong.contains(&pair.line)).map(|pair| pair.input));
     Ok(LearnedTransducer {
+        evidence,
         size: (&transducer).into(),
         transducer,
         examples: record.examples,

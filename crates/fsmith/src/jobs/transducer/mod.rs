@@ -27,6 +27,9 @@ pub use learn::{LearnedTransducer, TransducerSize, learn};
 pub use predict::{Translation, Translations, predict};
 pub use read::{read_inputs, read_pairs};
 
+pub use crate::report::{
+    learned_transducer_report as report, transducer_comparison_report as comparison_report, transducer_report,
+};
 use crate::words::{counted, first_few};
 
 /// The warning about the input symbols that a transducer lacks, which `strings` inputs hold.

@@ -46,7 +46,8 @@ function groupTable(listing, group) {
 
 // A group that belongs to an arc, whose table is made when it is first opened.
 function foldedGroup(listing, group, isOpen) {
-  const title = code(group.arc === null ? "The empty string" : machines[0].describe(group.arc));
+  const noArc = group.state === null ? "the empty string" : machines[0].describeEnd(group.state);
+  const title = code(group.arc === null ? noArc : machines[0].describe(group.arc));
   const summary = make("summary", {}, title, " ", make("span", { className: group.is_warning ? "warning" : "note" }, group.note));
   const details = make("details", { open: isOpen }, summary);
   const fill = () => details.open && details.children.length === 1 && details.append(make("div", {}, groupTable(listing, group)));
@@ -99,6 +100,7 @@ function statesSection() {
     { title: "State", isPlain: true, value: (state) => machine.states[state], cell: stateButton },
     { title: "Reached by", value: (state) => machine.wayTo(state)?.length ?? Infinity, cell: way },
     !machine.hasArcOutputs && !machine.ends && { title: "Label", value: (state) => asWord(machine.output(state)) },
+    machine.pieces && { title: "Ending", value: (state) => machine.pieces[1][state] },
     machine.votes && { title: "Agree", value: votes(0) },
     machine.votes && { title: "Disputed", value: votes(1) },
     machine.ends && { title: "Go on", value: (state) => total(machine.uses, state) },

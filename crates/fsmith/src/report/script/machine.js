@@ -62,13 +62,17 @@ class Machine {
 
   // As `fsmith predict` splits a file that has this one line.
   symbolsOf(text) {
+    if (this.pieces) {
+      const line = text.split("\t")[0];
+      return this.split === "words" ? (line.match(/\P{White_Space}+/gu) ?? []) : [...(this.numbers.has(" ") ? line : trimmed(line))];
+    }
     if (this.split === "chars") return [...text];
     return this.split === "words" || SPACE.test(trimmed(text)) ? wordsOf(text) : [...trimmed(text)];
   }
 
   spell(symbols) {
     const areCharacters = this.split !== "words" && symbols.every((name) => [...name].length === 1);
-    return areCharacters ? symbols.join("") : symbols.map(asWord).join(" ");
+    return areCharacters ? symbols.join("") : symbols.map((name) => (this.pieces ? name : asWord(name))).join(" ");
   }
 
   // The arcs that a string takes, the state that it reaches, and why it stopped early if it did.
@@ -96,6 +100,11 @@ class Machine {
     }
     if (this.kind === "dfa") return [!fault && this.said[state] === 1 ? "Accepted" : "Rejected", remark];
     if (fault) return ["No output", remark];
+    if (this.pieces) {
+      const [texts, endings, joint] = this.pieces;
+      const output = [...arcs.map((arc) => texts[this.said[arc]]), endings[state]].filter(Boolean).join(joint);
+      return [output === "" ? "Empty output" : `Output ${output}`, remark];
+    }
     if (this.kind === "moore") return [`Class ${asWord(this.output(state))}`, remark];
     return [arcs.length > 0 ? `Output ${asWord(this.output(arcs.at(-1)))}` : "No output", remark];
   }
@@ -112,6 +121,11 @@ class Machine {
     const symbols = [];
     for (let arc = this.lastArcs.get(state); arc !== null; arc = this.lastArcs.get(this.source(arc))) symbols.push(this.input(arc));
     return symbols.reverse();
+  }
+
+  // What happens when a string ends in a state.
+  describeEnd(state) {
+    return `the end in ${this.states[state]}${this.pieces ? ` / ${asWord(this.pieces[1][state] || "ε")}` : ""}`;
   }
 
   describe(arc) {

@@ -54,7 +54,7 @@ function showState(state) {
   const { machine } = view;
   const [exits, way] = [machine.exits(state), machine.wayTo(state)];
   const reached = way ? ["Reached by ", picker(spelling(way, 0), () => showSymbols(way))] : ["No string reaches it."];
-  const concerns = (group) => (machine.hasArcOutputs ? group.arc !== null && machine.source(group.arc) === state : group.state === state);
+  const concerns = (group) => group.state === state || (machine.hasArcOutputs && group.arc !== null && machine.source(group.arc) === state);
   const parts = [make("p", {}, reached), make("p", {}, stateFacts(state)), arcsPart("Arcs from here", exits, false), evidence(concerns)];
   present({ heading: `State ${machine.states[state]}`, parts, arcs: exits, state });
 }
@@ -62,6 +62,7 @@ function showState(state) {
 function stateFacts(state) {
   const { machine } = view;
   if (machine.ends) return `${counted(machine.ends[state], "trace")} ended here.`;
+  if (machine.pieces) return `If the input ends here, it writes ${machine.pieces[1][state] || "nothing"}.`;
   if (machine.hasArcOutputs) return "";
   const label = asWord(machine.output(state));
   const kind = machine.kind === "dfa" ? `It ${machine.said[state] === 1 ? "accepts" : "rejects"}.` : `Its class is ${label}.`;
@@ -124,7 +125,7 @@ function showRun(heading, symbols, step, facts) {
   const { arcs, state } = machine.run(names);
   const marked = arcs[step - 1];
   const stepText = (number) => {
-    if (number > names.length) return "the end";
+    if (number > names.length) return arcs.length < names.length ? "the end" : machine.describeEnd(state);
     return number <= arcs.length ? machine.describe(arcs[number - 1]) : `${asWord(names[number - 1])}, which the machine cannot follow`;
   };
   const where = step > names.length ? "After the last step: " : `Step ${step} of ${names.length}: `;

@@ -21,13 +21,24 @@ const OVER_SYMBOLS: &str = "    while (count--) {
         symbols++;
 ";
 
+/// Adds a piece to a transducer's output, as far as there is room, and gives the new length.
+const APPEND: &str = "static size_t append(char *output, size_t room, size_t length, const char *piece) {
+    for (; *piece; piece++, length++) if (length + 1 < room) output[length] = *piece;
+    if (room) output[length < room ? length : room - 1] = 0;
+    return length;
+}
+
+static size_t put(char *output, size_t room, size_t length, const char *piece) {
+    return append(output, room, append(output, room, length, length && *piece ? JOINT : \"\"), piece);
+}";
+
 pub fn c(graph: Graph) -> Result<String, ExportError> {
     let table = Table::of(graph)?;
     if table
         .inputs
         .iter()
         .map(|input| input.0)
-        .chain(table.outputs.iter().flatten().copied())
+        .chain(table.outputs.iter().copied().chain(table.endings()).flatten())
         .any(|name| name.contains('\0'))
     {
         return Err(ExportError::unsuitable(
@@ -39,16 +50,32 @@ pub fn c(graph: Graph) -> Result<String, ExportError> {
     let grid = |name: &str, grid| {
         format!("static const uint{}_t {name}[{height}][{width}] = {{{}}};", Table::bits(grid), rows(grid, ['{', '}']))
     };
-    let outputs = |name: &str| {
-        let items = table.outputs.iter().map(|name| name.map_or("NULL".to_owned(), literal));
+    let texts = |name: &str, texts: &[Option<&str>]| {
+        let items = texts.iter().map(|text| text.map_or("NULL".to_owned(), literal));
         format!("static const char *const {name}[] = {{{}}};", listed(items))
     };
+    let tables = format!("{}\n{}", grid("SAID", &table.said), texts("OUTPUTS", &table.outputs));
     let (parameters, argument, each) = match table.takes_text {
         true => ("const char *text", "`text`, which is UTF-8", OVER_TEXT),
         false => ("const char *const *symbols, size_t count", "`count` symbols", OVER_SYMBOLS),
     };
     let step = "        state = NEXT[state][at];\n    }\n";
     let (answers, signature, meaning, body) = match table.kind {
+        _ if let Some((_, joint)) = table.endings => (
+            format!(
+                "{tables}\n{}\nstatic const char JOINT[] = \"{joint}\";\n\n{APPEND}",
+                texts("ENDINGS", &Vec::from_iter(table.endings()))
+            ),
+            format!("long predict({parameters}, char *output, size_t room)"),
+            format!(
+                "Writes the output for {argument}, as `snprintf` would.\n   Gives its whole length, or -1 if a symbol is unknown."
+            ),
+            format!(
+                "    size_t written = 0;\n{each}        if (!OUTPUTS[SAID[state][at]]) return -1;\n        \
+                 written = put(output, room, written, OUTPUTS[SAID[state][at]]);\n{step}    \
+                 return (long)put(output, room, written, ENDINGS[state]);"
+            ),
+        ),
         Kind::Dfa => (
             format!("static const uint8_t ACCEPTS[] = {{{}}};", listed(table.accepts.iter().map(|&yes| u8::from(yes)))),
             format!("int predict({parameters})"),
@@ -56,13 +83,13 @@ pub fn c(graph: Graph) -> Result<String, ExportError> {
             format!("{each}{step}    return ACCEPTS[state];"),
         ),
         Kind::Moore => (
-            outputs("CLASSES"),
+            texts("CLASSES", &table.outputs),
             format!("const char *predict({parameters})"),
             format!("The class of {argument}, or NULL after an unknown symbol or a missing arc."),
             format!("{each}{step}    return CLASSES[state];"),
         ),
         Kind::Mealy => (
-            format!("{}\n{}", grid("SAID", &table.said), outputs("OUTPUTS")),
+            tables,
             format!("size_t predict({parameters}, const char **outputs)"),
             format!(
                 "Writes the outputs for {argument}, and gives their number. `outputs` needs room for one a symbol.\n   \

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use self::c::c;
 pub use self::python::python;
 pub use self::rust::rust;
-use crate::{ACCEPT, Graph, Kind, StateId};
+use crate::{ACCEPT, Graph, Kind, StateId, Transducer};
 
 const ENTRIES: Limit =
     Limit::new(5_000_000, "entries in the table of a function", "write .json, and use `fsmith predict`");
@@ -34,6 +34,8 @@ struct Table<'a> {
     outputs: Vec<Option<&'a str>>,
     /// For each row of a DFA.
     accepts: Vec<bool>,
+    /// Of a transducer: the ending of each row but the last, and what stands between the pieces of its output.
+    endings: Option<(Vec<String>, &'static str)>,
 }
 
 impl<'a> Table<'a> {
@@ -55,21 +57,32 @@ impl<'a> Table<'a> {
             states().map(row).chain([vec![gap; examples.len() + 1]]).collect()
         };
         let next = grid(&|state, input| machine.next(state, input).map(StateId::index), machine.state_count());
+        let (texts, endings) = graph.transducer.map(Transducer::pieces).map(|it| (it.0, (it.1, it.2))).unzip();
         let (said, outputs): (_, Vec<_>) = match kind {
             Kind::Mealy => (
                 grid(&|state, input| graph.own_output(state, input).map(Symbol::index), outputs.len()),
-                outputs.names().iter().map(|name| Some(name.as_str())).collect(),
+                texts
+                    .unwrap_or_else(|| outputs.names().iter().map(String::as_str).collect())
+                    .into_iter()
+                    .map(Some)
+                    .collect(),
             ),
             _ => (Vec::new(), states().map(|state| Some(outputs.name(machine.state_output(state)?))).collect()),
         };
         let accepts = states().map(|state| machine.state_output(state) == Some(ACCEPT)).chain([false]).collect();
         let (takes_text, outputs) = (Split::suiting(alphabet.names()) == Split::Chars, [outputs, vec![None]].concat());
-        Ok(Self { kind, takes_text, start: machine.start().index(), inputs, next, said, outputs, accepts })
+        Ok(Self { kind, takes_text, start: machine.start().index(), inputs, next, said, outputs, accepts, endings })
     }
 
     fn title(&self) -> String {
         let states = self.next.len() - 1;
-        format!("A {} with {states} state{}, written by fsmith.", self.kind, if states == 1 { "" } else { "s" })
+        let kind = if self.endings.is_some() { "transducer".to_owned() } else { self.kind.to_string() };
+        format!("A {kind} with {states} state{}, written by fsmith.", if states == 1 { "" } else { "s" })
+    }
+
+    /// The ending of each row of a transducer.
+    fn endings(&self) -> impl Iterator<Item = Option<&str>> {
+        self.endings.iter().flat_map(|(endings, _)| endings).map(|ending| Some(ending.as_str())).chain([None])
     }
 
     fn rows(&self) -> usize {

@@ -13,10 +13,24 @@ fn literal(name: &str) -> String {
 
 pub fn python(graph: Graph) -> Result<String, ExportError> {
     let table = Table::of(graph)?;
-    let outputs = listed(table.outputs.iter().map(|name| name.map_or("None".to_owned(), literal)));
+    let item = |name: Option<&str>| name.map_or("None".to_owned(), literal);
+    let outputs = listed(table.outputs.iter().copied().map(item));
     let column = format!("_COLUMNS.get(symbol, {})", table.columns() - 1);
     let walk = format!("    for symbol in symbols:\n        state = _NEXT[state][{column}]\n");
+    let tables = format!("_SAID = [{}]\n_OUTPUTS = [{outputs}]", rows(&table.said, ['[', ']']));
+    let steps = format!(
+        "    outputs = []\n    for symbol in symbols:\n        column = {column}\n        \
+         outputs.append(_OUTPUTS[_SAID[state][column]])\n        state = _NEXT[state][column]\n"
+    );
     let (answers, result, meaning, body) = match table.kind {
+        _ if let Some((_, joint)) = table.endings => (
+            format!("{tables}\n_ENDINGS = [{}]", listed(table.endings().map(item))),
+            "str | None",
+            "The output, or None if a symbol is unknown, for",
+            format!(
+                "{steps}    ending = _ENDINGS[state]\n    return None if ending is None else \"{joint}\".join(filter(None, [*outputs, ending]))"
+            ),
+        ),
         Kind::Dfa => (
             format!("_ACCEPTS = [{}]", listed(table.accepts.iter().map(|&yes| if yes { "True" } else { "False" }))),
             "bool",
@@ -30,13 +44,10 @@ pub fn python(graph: Graph) -> Result<String, ExportError> {
             format!("{walk}    return _CLASSES[state]"),
         ),
         Kind::Mealy => (
-            format!("_SAID = [{}]\n_OUTPUTS = [{outputs}]", rows(&table.said, ['[', ']'])),
+            tables,
             "list[str | None]",
             "The outputs, which are None from an unknown symbol or a missing arc on, for",
-            format!(
-                "    outputs = []\n    for symbol in symbols:\n        column = {column}\n        \
-                 outputs.append(_OUTPUTS[_SAID[state][column]])\n        state = _NEXT[state][column]\n    return outputs"
-            ),
+            steps + "    return outputs",
         ),
     };
     let (argument, splitting) = match table.takes_text {

@@ -16,17 +16,30 @@ pub fn rust(graph: Graph) -> Result<String, ExportError> {
     let grid = |name: &str, grid| {
         format!("static {name}: [[u{}; {width}]; {height}] = [{}];", Table::bits(grid), rows(grid, ['[', ']']))
     };
-    let outputs = |name: &str| {
-        let items =
-            table.outputs.iter().map(|name| name.map_or("None".to_owned(), |name| format!("Some({})", literal(name))));
-        format!("static {name}: [Option<&str>; {}] = [{}];", table.outputs.len(), listed(items))
+    let texts = |name: &str, texts: &[Option<&str>]| {
+        let items = texts.iter().map(|text| text.map_or("None".to_owned(), |text| format!("Some({})", literal(text))));
+        format!("static {name}: [Option<&str>; {}] = [{}];", texts.len(), listed(items))
     };
     let (parameter, argument, each) = match table.takes_text {
         true => ("text: &str", "`text`", "for symbol in text.split_inclusive(|_| true)"),
         false => ("symbols: &[&str]", "`symbols`", "for symbol in symbols"),
     };
     let walk = format!("    {each} {{\n        state = NEXT[state][column(symbol)] as usize;\n    }}\n");
+    let tables = format!("{}\n{}", grid("SAID", &table.said), texts("OUTPUTS", &table.outputs));
+    let steps = format!(
+        "    let mut outputs = Vec::new();\n    {each} {{\n        let column = column(symbol);\n        \
+         outputs.push(OUTPUTS[SAID[state][column] as usize]);\n        state = NEXT[state][column] as usize;\n    }}\n"
+    );
     let (answers, result, meaning, body) = match table.kind {
+        _ if let Some((_, joint)) = table.endings => (
+            format!("{tables}\n{}", texts("ENDINGS", &Vec::from_iter(table.endings()))),
+            "Option<String>",
+            "The output, or None if a symbol is unknown, for",
+            format!(
+                "{steps}    outputs.push(Some(ENDINGS[state]?));\n    \
+                 Some(outputs.into_iter().flatten().filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(\"{joint}\"))"
+            ),
+        ),
         Kind::Dfa => (
             format!("static ACCEPTS: [bool; {height}] = [{}];", listed(&table.accepts)),
             "bool",
@@ -34,20 +47,16 @@ pub fn rust(graph: Graph) -> Result<String, ExportError> {
             format!("{walk}    ACCEPTS[state]"),
         ),
         Kind::Moore => (
-            outputs("CLASSES"),
+            texts("CLASSES", &table.outputs),
             "Option<&'static str>",
             "The class, or None after an unknown symbol or a missing arc, of",
             format!("{walk}    CLASSES[state]"),
         ),
         Kind::Mealy => (
-            format!("{}\n{}", grid("SAID", &table.said), outputs("OUTPUTS")),
+            tables,
             "Vec<Option<&'static str>>",
             "The outputs, which are None from an unknown symbol or a missing arc on, for",
-            format!(
-                "    let mut outputs = Vec::new();\n    {each} {{\n        let column = column(symbol);\n        \
-                 outputs.push(OUTPUTS[SAID[state][column] as usize]);\n        state = NEXT[state][column] as usize;\n    \
-                 }}\n    outputs"
-            ),
+            steps + "    outputs",
         ),
     };
     let columns = listed(table.inputs.iter().map(|(name, column)| format!("({}, {column})", literal(name))));
