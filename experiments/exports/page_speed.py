@@ -38,7 +38,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=arguments.chromium)
         for page in write_pages(arguments.fsmith.resolve(), Path(scratch)):
-            times, costs = [], []
+            times: list[float] = []
+            costs: list[float] = []
             for _ in range(5):
                 with browser.new_page() as tab:
                     tools = tab.context.new_cdp_session(tab)
