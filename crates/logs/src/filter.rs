@@ -4,22 +4,18 @@
 //! event with no arc may be a stray or a jump. In both cases some belief goes to where that event usually leads, so a
 //! trace that leaves the machine finds its way back. Each step's chances sum to 1 at most, whatever the belief.
 
-use std::cmp::Reverse;
-
 use base::Symbol;
 
 use crate::contexts::{Backoff, Context};
 use crate::counts::{Counts, NOWHERE};
 use crate::partition::Partition;
 use crate::rules;
-use crate::smoothing::Smoothing;
+use crate::smoothing::{Smoothing, USUAL_VISITS};
 
-/// The share of the belief that stays where it was after an event with no arc.
-pub const STAY: f64 = 0.25;
 /// A state that holds less of the belief than this is dropped.
-pub const FAINT: f64 = 1e-4;
+const FAINT: f64 = 1e-4;
 /// The most states among which lost belief is shared.
-pub const MOST_RETURNS: usize = 32;
+const MOST_RETURNS: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 struct Arc {
@@ -38,6 +34,7 @@ pub struct Tables {
     /// For each event, the states to which it mostly leads, with their shares, the largest first.
     returns: Vec<Vec<(u32, f64)>>,
     backoff: Backoff,
+    stay: f64,
     measurable_bits: f64,
     is_new: Vec<bool>,
     novelty_bits: f64,
@@ -50,7 +47,7 @@ impl Tables {
         for (row, targets) in pooled.counts.chunks(pooled.width).zip(pooled.targets.chunks(pooled.width)) {
             let seen = row.iter().filter(|&&count| count > 0).map(|&count| f64::from(count));
             let (kinds, visits) = (seen.clone().count() as f64, seen.sum::<f64>());
-            let escape = smoothing.escape * kinds * visits.powf(-smoothing.escape_decay);
+            let escape = smoothing.escape * kinds * (visits / USUAL_VISITS).powf(-smoothing.escape_decay);
             let scale = (1.0 - smoothing.blend) / (visits - smoothing.discount * kinds + escape);
             escapes.push(smoothing.blend + scale * escape);
             let arc = |(event, share): (usize, &f64)| {
@@ -62,7 +59,7 @@ impl Tables {
             };
             arcs.extend(shares.iter().enumerate().map(arc).chain([Arc { target: NOWHERE, chance: 0.0, doubt: 1.0 }]));
         }
-        let by_class = returns(&pooled);
+        let by_class = returns(&pooled, smoothing.spread);
         let of_event =
             |event: usize| by_class[if event < machine.width { classes.class_of(event) } else { pooled.width }].clone();
         let (returns, backoff) =
@@ -71,7 +68,17 @@ impl Tables {
             ((totals.iter().sum::<u64>() as f64).log2(), totals.iter().chain([&0]).map(|&total| total == 0).collect());
         let lone_events = totals.iter().filter(|&&total| total == 1).count() as u64;
         let novelty_bits = rules::bits_for(1 + totals[machine.end()] / (1 + lone_events));
-        Self { width: machine.width + 1, arcs, escapes, returns, backoff, measurable_bits, is_new, novelty_bits }
+        Self {
+            width: machine.width + 1,
+            arcs,
+            escapes,
+            returns,
+            backoff,
+            stay: smoothing.stay,
+            measurable_bits,
+            is_new,
+            novelty_bits,
+        }
     }
 
     pub fn end(&self) -> Symbol {
@@ -83,23 +90,24 @@ impl Tables {
     }
 }
 
-/// An event that has no arc at all leads to the busiest states.
-fn returns(machine: &Counts) -> Vec<Vec<(u32, f64)>> {
-    let shares = |mut weights: Vec<(u32, u64)>| {
-        weights.sort_unstable();
-        let runs = weights.chunk_by(|a, b| a.0 == b.0);
-        let mut totals: Vec<(u32, u64)> = runs.map(|run| (run[0].0, run.iter().map(|arc| arc.1).sum())).collect();
-        totals.sort_by_key(|&(_, total)| Reverse(total));
-        totals.truncate(MOST_RETURNS);
-        let sum = totals.iter().map(|&(_, total)| total).sum::<u64>() as f64;
-        totals.into_iter().map(|(state, total)| (state, total as f64 / sum)).collect::<Vec<_>>()
+/// A `spread` of the belief goes to all states alike. An event that has no arc at all leads to the busiest.
+fn returns(machine: &Counts, spread: f64) -> Vec<Vec<(u32, f64)>> {
+    let shares = |event: usize| {
+        let mut weights = vec![0.0; machine.states()];
+        let arcs = (event..machine.counts.len()).step_by(machine.width).filter(|_| event < machine.end());
+        arcs.filter(|&arc| machine.counts[arc] > 0)
+            .for_each(|arc| weights[machine.targets[arc] as usize] += f64::from(machine.counts[arc]));
+        if weights.iter().all(|&weight| weight == 0.0) {
+            weights = (0..machine.states()).map(|state| machine.visits(state) as f64).collect();
+        }
+        let (sum, even) = (weights.iter().sum::<f64>(), spread / weights.len() as f64);
+        let mut shares: Vec<(u32, f64)> =
+            (0..).zip(weights.iter().map(|weight| (1.0 - spread) * weight / sum + even)).collect();
+        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+        shares.truncate(MOST_RETURNS);
+        shares
     };
-    let mut arrivals = vec![Vec::new(); machine.width + 1];
-    for (event, target, count) in (0..machine.states()).flat_map(|state| machine.arcs_from(state)) {
-        arrivals[event].push((target as u32, u64::from(count)));
-    }
-    let busiest = shares((0..machine.states()).map(|state| (state as u32, machine.visits(state))).collect());
-    arrivals.into_iter().map(|arcs| if arcs.is_empty() { busiest.clone() } else { shares(arcs) }).collect()
+    (0..=machine.width).map(shares).collect()
 }
 
 /// A trace on its way through a machine.
@@ -174,7 +182,7 @@ impl<'a> Filter<'a> {
             let arc = tables.arcs[state as usize * tables.width + event.index()];
             let mass = mass * (f64::from(arc.chance) + tables.escapes[state as usize] * backed_off);
             let (target, doubt) =
-                if arc.target == NOWHERE { (state, 1.0 - STAY) } else { (arc.target, f64::from(arc.doubt)) };
+                if arc.target == NOWHERE { (state, 1.0 - tables.stay) } else { (arc.target, f64::from(arc.doubt)) };
             add(target, mass * (1.0 - doubt));
             (chance, lost) = (chance + mass, lost + mass * doubt);
         }

@@ -4,7 +4,6 @@ use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
 
 use crate::contexts::Context;
-use crate::filter::STAY;
 use crate::model::Parts;
 use crate::{Log, Model, Settings};
 
@@ -68,7 +67,7 @@ fn slow_bits(parts: &Parts, trace: &[usize]) -> f64 {
     let chance = |state: usize, history: &[usize], event: usize| {
         let (visits, backed_off) = (machine.visits(state) as f64, slow_backoff(parts, history, event));
         let kinds = machine.row(state).iter().filter(|&&count| count > 0).count() as f64;
-        let escape = weights.escape * kinds / visits.powf(weights.escape_decay);
+        let escape = weights.escape * kinds / (visits / crate::smoothing::USUAL_VISITS).powf(weights.escape_decay);
         let kept =
             if count(state, event) > 0.0 { shares[event] * (count(state, event) - weights.discount) } else { 0.0 };
         let own = (kept + escape * backed_off) / (visits - weights.discount * kinds + escape);
@@ -89,14 +88,15 @@ fn slow_bits(parts: &Parts, trace: &[usize]) -> f64 {
         for state in states.clone() {
             let mass = belief[state] * chance(state, &trace[..step], event);
             let (to, doubt) = match count(state, event) {
-                0.0 => (state, 1.0 - STAY),
+                0.0 => (state, 1.0 - weights.stay),
                 uses => {
                     let doubt = weights.leak + (1.0 - weights.leak) / (1.0 + weights.trust * uses * uses);
                     (machine.targets[state * machine.width + class(event)] as usize, doubt)
                 }
             };
             next[to] += mass * (1.0 - doubt);
-            states.clone().for_each(|to| next[to] += mass * doubt * arrivals[to] / arrivals.iter().sum::<f64>());
+            let usual = |to: usize| (1.0 - weights.spread) * arrivals[to] / arrivals.iter().sum::<f64>();
+            states.clone().for_each(|to| next[to] += mass * doubt * (usual(to) + weights.spread / belief.len() as f64));
         }
         belief = next;
     }

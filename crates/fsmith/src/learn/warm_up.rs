@@ -27,7 +27,8 @@ pub(super) fn warm_up(
     (settings, learners): (&Settings, &Learners),
     budget: &Budget,
 ) -> Result<(), LearnError> {
-    if !matches!(settings.method, Method::Auto | Method::Merge) || task.hint.is_some() {
+    let is_solved = whole.leading_rival().is_some_and(|rival| 4.0 * rival.vouched.bits() < whole.baseline.bits());
+    if !matches!(settings.method, Method::Auto | Method::Merge) || task.hint.is_some() || is_solved {
         return Ok(());
     }
     let (budget, pieces) = (budget.share(TIME_SHARE), restarts::pieces(sample));
@@ -51,11 +52,9 @@ pub(super) fn warm_up(
             let is_idle = explains_much && schedule.idle_work() > IDLE_WORK.max(schedule.work_at_last_gain());
             // The last pieces are all that merging can use.
             let has_work_left = size == all || schedule.work() < WORK_PER_LABEL * size as u64;
-            !is_idle
-                && has_work_left
-                && !budget.is_spent()
-                && !search.has_stopped_paying(settings.method)
-                && !(schedule.idle_work() == 0 && search.leaves_nothing_to_learn(&part, &own))
+            let is_explained = || schedule.idle_work() == 0 && search.leaves_nothing_to_learn(&part, &own);
+            has_work_left
+                && !(is_idle || budget.is_spent() || search.has_stopped_paying(settings.method) || is_explained())
         };
         while goes_on(&search) && search.advance(learners, &own, &budget)? {}
         let best = &search.best().machine;

@@ -1,8 +1,9 @@
 //! Splitting classes state by state: one symbol's arc is led elsewhere where that keeps rejected strings out.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use automata::{ACCEPT, Machine, StateId, Transitions};
+use automata::{ACCEPT, Machine, REJECT, StateId, Transitions};
 use base::Symbol;
 
 use crate::counts::Variant;
@@ -13,6 +14,8 @@ const MOST_STEPS: usize = 100_000_000;
 const ARCS_TRIED: usize = 24;
 /// One rejected string may have a wrong label, so it moves an arc only if this many accepted ones agree.
 const LEAST_AGREEING: usize = 4;
+/// Accepted strings avoid two arcs in a row if none takes them, and chance would have made this many do so.
+const AVOIDED_USES: usize = 5;
 
 /// `string` has its end.
 pub fn accepts(machine: &Machine, string: &[Symbol]) -> bool {
@@ -58,11 +61,49 @@ pub fn mended(mut machine: Machine, accepted: &[Variant], rejected: &[Variant]) 
             }
             arcs.set(from, symbol, machine.next(from, symbol));
         }
-        let Some((_, Reverse((from, symbol, target)))) = best else { return Some((machine, changes)) };
+        let Some((_, Reverse((from, symbol, target)))) = best else {
+            steps += 100 * labelled.len();
+            let Some(split) = with_pair_forbidden(&machine, &labelled) else { return Some((machine, changes)) };
+            (machine, changes) = (split, changes + 1);
+            continue;
+        };
         arcs.set(from, symbol, Some(target));
         (machine, changes) =
             (Machine::new(machine.signature().clone(), arcs, machine.outputs().to_vec()).ok()?, changes + 1);
     }
+}
+
+/// `machine` with a copy of one state, if rejected strings take two arcs in a row that accepted ones clearly avoid.
+///
+/// Its last state must reject everything.
+fn with_pair_forbidden(machine: &Machine, labelled: &[(&[Symbol], bool)]) -> Option<Machine> {
+    let (arcs, mut pairs) = (machine.transitions(), BTreeMap::<_, [usize; 2]>::new());
+    let (mut firsts, mut seconds, mut visits) = (BTreeMap::new(), BTreeMap::new(), vec![0; arcs.state_count()]);
+    for &(string, label) in labelled.iter().filter(|string| accepts(machine, string.0)) {
+        for (arc, &next) in arcs_of(arcs, string).zip(&string[1..]) {
+            let middle = arcs.next(arc.0, arc.1)?;
+            pairs.entry((arc, middle, next)).or_default()[usize::from(label)] += 1;
+            *firsts.entry(arc).or_insert(0) += usize::from(label);
+            *seconds.entry((middle, next)).or_insert(0) += usize::from(label);
+            visits[middle.index()] += usize::from(label);
+        }
+    }
+    let is_avoided = |&((arc, middle, next), [_, accepted]): &(((StateId, Symbol), StateId, Symbol), [usize; 2])| {
+        accepted == 0 && firsts[&arc] * seconds[&(middle, next)] > AVOIDED_USES * visits[middle.index()]
+    };
+    let ((arc, middle, next), _) = pairs.into_iter().filter(is_avoided).max_by_key(|&(_, [rejected, _])| rejected)?;
+    // The copy takes the number of the state that rejects everything, which stays last.
+    let [copy, sink] = [0, 1].map(|after| StateId::new(arcs.state_count() - 1 + after));
+    let renumbered = |state: StateId| if state == copy { sink } else { state };
+    let target = |from: StateId, on: Symbol| match from {
+        _ if (from, on) == arc => Some(copy),
+        _ if from == sink || (from, on) == (copy, next) => Some(sink),
+        _ => arcs.next(if from == copy { middle } else { from }, on).map(renumbered),
+    };
+    let mut outputs = machine.outputs().to_vec();
+    outputs.insert(copy.index(), if next.index() == arcs.symbol_count() { REJECT } else { outputs[middle.index()] });
+    let transitions = Transitions::from_fn(sink.index() + 1, arcs.symbol_count(), target);
+    Machine::new(machine.signature().clone(), transitions, outputs).ok()
 }
 
 /// The arcs on which rejected strings are commonest, among those that the machine lets in.
