@@ -71,7 +71,7 @@ fn each_row(
     let (width, mut remarks) = (layout.table.header.as_ref().map_or(0, Vec::len), Skipped::default());
     layout.table.each_streamed_row(pieces, |row| {
         let cells = row.cells().len();
-        if row.is_remark() && (width > 1 || row.written().starts_with("# ")) {
+        if row.is_remark() && (width > 1 || ["# ", "```"].iter().any(|start| row.written().starts_with(start))) {
             remarks.note(row.line);
             Ok(())
         } else if width > 1 && row.filled_width() == 0 {

@@ -36,8 +36,11 @@ pub use self::validator::{check_threshold, validator};
 pub use crate::report::{log_comparison_report as comparison_report, log_report as report};
 use crate::words::{counted, first_few};
 
-/// The warning about the events of `log` that `model` never met, if there are any. It cites the log as `name`.
+/// Warns if `log` is empty, or has events that `model` never met. It cites the log as `name`.
 pub fn warnings(model: &Model, log: &Log, name: &str) -> Vec<Warning> {
+    if log.is_empty() {
+        return vec![Warning::new(name, None, "it holds no trace")];
+    }
     let unknown: Vec<&str> = events_lacking(log.alphabet(), model).collect();
     let all = if unknown.len() == log.alphabet().len() { "; check that this is the right log for it" } else { "" };
     let message =
