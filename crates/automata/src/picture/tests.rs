@@ -156,7 +156,7 @@ fn assert_no_text_overlaps(svg: &str) {
     let bounds = |text: &str| {
         let width = runs(text).iter().map(|run| &*run.1).collect::<String>().trim_end().width() as f64 * 7.2;
         let left = number(text, "x") - if text.contains("\"middle\"") { width / 2.0 } else { 0.0 };
-        [left, left + width, number(text, "y") - 10.0, number(text, "y") + 3.0]
+        [left, left + width, number(text, "y") - 11.0, number(text, "y") + 4.0]
     };
     let boxes: Vec<_> = svg.split("<text").skip(1).map(bounds).collect();
     let frame: Vec<f64> = between(svg, "viewBox=\"", "\"").unwrap().split(' ').map(|it| it.parse().unwrap()).collect();

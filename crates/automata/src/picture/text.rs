@@ -8,7 +8,7 @@ use super::curve::{Point, tenths};
 
 pub const FONT_SIZE: f64 = 12.0;
 pub const CHARACTER_WIDTH: f64 = 7.25;
-pub const LINE_HEIGHT: f64 = 14.0;
+pub const LINE_HEIGHT: f64 = 15.2;
 /// A longer block ends by saying how much is cut.
 const MOST_LINES: usize = 60;
 

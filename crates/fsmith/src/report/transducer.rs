@@ -25,7 +25,7 @@ pub fn learned_transducer_report(learned: &LearnedTransducer, pairs: &Pairs, pai
     page.add_machine(name, graph);
     let (right, wrong): (Vec<_>, Vec<_>) =
         pairs.iter().partition(|&pair| first_fault(transducer, pairs, pair).is_none());
-    let right = right.into_iter().map(|pair| (pair.input, move |_| json!([pair.line, pairs.written(pair).1])));
+    let right = right.into_iter().map(|pair| (pair.input, move |_| json!([pair.line, output_of(pairs, pair)])));
     let groups = examples::groups(graph.machine, pairs.inputs(), right, &mut page.words);
     let columns = ["Line", "Pair says"].map(Column::from).into();
     let examples = Listing { heading: "Examples", strings: "Input", columns, groups, ..Listing::default() };
@@ -36,6 +36,10 @@ pub fn learned_transducer_report(learned: &LearnedTransducer, pairs: &Pairs, pai
 /// The same page for a transducer whose pairs are not at hand, and so with no evidence.
 pub fn transducer_report(transducer: &Transducer, name: &str) -> String {
     Page::of_file("transducer", name, transducer.graph()).html()
+}
+
+fn output_of(pairs: &Pairs, pair: Pair) -> String {
+    pairs.output_split().join(pair.output.iter().map(|&symbol| pairs.outputs().name(symbol)))
 }
 
 /// The first step that writes what the pair does not have, counted from 1. The step after the last is the ending.
@@ -56,13 +60,13 @@ fn suspects(transducer: &Transducer, pairs: &Pairs, wrong: &[Pair], words: &mut 
         let state = arc.is_none().then_some(end.index());
         let group = groups.entry((arc, state)).or_insert_with(|| Group { arc, state, ..Group::default() });
         let own = transducer.translate(pair.input.iter().map(|&symbol| pairs.inputs().name(symbol)));
-        let cells = json!([pair.line, pairs.written(pair).1, own.ok().map(|it| transducer.output_split().join(it))]);
+        let cells = json!([pair.line, output_of(pairs, pair), own.ok().map(|it| transducer.output_split().join(it))]);
         group.rows.extend(words.add_symbols(pairs.inputs(), pair.input).map(|word| Row(Some(word), step, cells)));
         group.count += 1;
     }
     let mut groups: Vec<Group> = groups.into_values().collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.count));
-    groups.iter_mut().for_each(|group| group.note = format!("{} first differing here.", counted(group.count, "pair")));
+    groups.iter_mut().for_each(|group| group.note = format!("{} disputed here.", counted(group.count, "pair")));
     let note = match wrong.is_empty() {
         true => "None: the transducer gives every pair.",
         false => "The transducer disputes these. They are grouped by the first step that writes something else.",
