@@ -57,8 +57,8 @@ impl Model {
         let letters = self.inventory.letters().names();
         let composes =
             |letter: &String| ["a", "\u{1100}"].iter().any(|base| format!("{base}{letter}").nfc().count() == 1);
-        let names = letters.iter().chain(self.inventory.phones().names());
-        let reserved = names.filter(|name| is_arpa && arpa::escaped(name) != **name).next();
+        let mut names = letters.iter().chain(self.inventory.phones().names());
+        let reserved = names.find(|name| is_arpa && arpa::escaped(name) != **name);
         let notes = [
             self.spelling.fold_case.then(|| "the export reads words in lower case".to_owned()),
             letters.iter().any(composes).then(|| "the export reads words in decomposed form (Unicode NFD)".to_owned()),

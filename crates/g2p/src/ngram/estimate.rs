@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use base::{Meter, Spent};
 
-use super::{COST_UNIT, MAX_ORDER, Ngrams, Node};
+use super::{COST_UNIT, Ngrams, Node};
 use crate::inventory::Graphone;
 
 const TOKEN_BITS: usize = 16;
@@ -30,7 +30,7 @@ impl Ngrams {
     ) -> Result<Self, Spent> {
         let boundary = graphones as Graphone;
         let mut keys = Vec::new();
-        let kept_bits = u128::MAX << (TOKEN_BITS * (MAX_ORDER - order));
+        let kept_bits = u128::MAX << (TOKEN_BITS * (super::MAX_ORDER - order));
         for word in words {
             let mut key = prepended(0, boundary);
             for &token in word.iter().chain([&boundary]) {
@@ -142,7 +142,7 @@ impl Ngrams {
     }
 }
 
-/// Up to [`MAX_ORDER`] tokens as one number: each plus one, with the first in the highest bits.
+/// Up to [`MAX_ORDER`](super::MAX_ORDER) tokens as one number: each plus one, with the first in the highest bits.
 pub(super) fn key_of(tokens: impl DoubleEndedIterator<Item = Graphone>) -> u128 {
     tokens.rev().fold(0, prepended)
 }
@@ -240,7 +240,7 @@ mod tests {
         fn probabilities_follow_the_formula_and_sum_to_one(
             words in vec(vec(0..3_u16, 1..9), 1..20),
             history in vec(0..BOUNDARY, 0..9),
-            order in 1..=MAX_ORDER,
+            order in 1..=crate::ngram::MAX_ORDER,
         ) {
             let model = Ngrams::estimate(words.iter().map(Vec::as_slice), BOUNDARY.into(), order, &mut Budget::unlimited().meter()).unwrap();
             prop_assert_eq!(&Ngrams::new(model.stored().as_chunks().0, BOUNDARY.into()).unwrap(), &model);

@@ -14,7 +14,7 @@ pub fn completed<'a>(draft: &Draft<'a>, pairs: &[Rest<'a>], costs: &Costs) -> Ve
     right.iter().filter_map(|pair| used.walk(pair.input, |_| ())).for_each(|state| is_last[state] = true);
 
     let mut states: Vec<TransducerState> = Vec::new();
-    for state in 0..used.states() {
+    for (state, is_last) in is_last.into_iter().enumerate() {
         let model = costs.description(&used, state).1;
         let arc = |symbol: usize| match (used.row(state)[symbol], model) {
             (Some(arc), _) => TransducerArc { to: StateId::new(arc.to), writes: arc.writes.to_vec(), is_guess: false },
@@ -33,7 +33,7 @@ pub fn completed<'a>(draft: &Draft<'a>, pairs: &[Rest<'a>], costs: &Costs) -> Ve
                 TransducerArc { to: StateId::new(to), writes, is_guess: true }
             }
         };
-        let ending = match model.filter(|_| !is_last[state]) {
+        let ending = match model.filter(|_| !is_last) {
             Some(model) => [model.held, &states[model.state].ending].concat(),
             None => used.endings[state].to_vec(),
         };
