@@ -88,10 +88,10 @@ fn with_pair_forbidden(machine: &Machine, labelled: &[(&[Symbol], bool)]) -> Opt
             visits[middle.index()] += usize::from(label);
         }
     }
-    let is_avoided = |&((arc, middle, next), [_, accepted]): &(((StateId, Symbol), StateId, Symbol), [usize; 2])| {
+    let avoided = pairs.into_iter().filter(|&((arc, middle, next), [_, accepted])| {
         accepted == 0 && firsts[&arc] * seconds[&(middle, next)] > AVOIDED_USES * visits[middle.index()]
-    };
-    let ((arc, middle, next), _) = pairs.into_iter().filter(is_avoided).max_by_key(|&(_, [rejected, _])| rejected)?;
+    });
+    let ((arc, middle, next), _) = avoided.max_by_key(|&(_, [rejected, _])| rejected)?;
     // The copy takes the number of the state that rejects everything, which stays last.
     let [copy, sink] = [0, 1].map(|after| StateId::new(arcs.state_count() - 1 + after));
     let renumbered = |state: StateId| if state == copy { sink } else { state };
