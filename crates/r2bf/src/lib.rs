@@ -22,7 +22,7 @@ pub use certify::{Certificate, CertifySettings, Refutation, Verdict, certify};
 pub use distil::{Distilled, distil};
 pub use inject::{InjectError, InjectSettings, Injection, inject};
 pub use network::{InputCentre, Network, NetworkError, Output, Source, Unit};
-pub use settings::{Gate, Settings, Training};
+pub use settings::{Gate, Settings, Training, suits_normalised_state};
 #[cfg(feature = "training")]
 pub use train::{NetworkLearner, NetworkSearch, Recurrent, SecondOrder, Trainer};
 pub use trained::{Curves, SetupError, Trained, Witness};

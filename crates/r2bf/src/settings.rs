@@ -1,5 +1,6 @@
 //! The `[r2bf]` table of a config.
 
+use automata::{Kind, PrefixTree};
 use base::SettingError;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +10,13 @@ use crate::Wiring;
 pub(crate) const MOST_NEURONS: usize = 4096;
 /// What a known arc adds to a weight, or takes from it, unless the user says otherwise.
 pub(crate) const HINT_STRENGTH: f64 = 4.0;
+
+/// Whether a sample is one that training begins on with a normalised state: a DFA's, with 1,000 labels or more, at most
+/// 32 symbols, and no string longer than 64.
+pub fn suits_normalised_state(tree: &PrefixTree) -> bool {
+    let signature = tree.signature();
+    signature.kind() == Kind::Dfa && tree.observations() >= 1000 && signature.inputs().len() <= 32 && tree.depth() <= 64
+}
 
 /// A way to train. Each supplies its own values for the settings that are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +99,8 @@ pub struct Settings {
     pub prune: bool,
     /// Whether the fused operation is used where it applies, and not plain tensor operations.
     pub fused: bool,
+    /// Whether a learner's round on [a sample that suits it](suits_normalised_state) begins with a normalised state.
+    pub normalised: bool,
 }
 
 impl Default for Settings {
@@ -121,6 +131,7 @@ impl Default for Settings {
             cluster_distance: None,
             prune: true,
             fused: true,
+            normalised: true,
         }
     }
 }

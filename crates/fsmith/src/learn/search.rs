@@ -38,6 +38,7 @@ pub(super) struct Search {
     rival_leads: bool,
     labels: usize,
     has_conflicts: bool,
+    suits_normalised_state: bool,
 }
 
 impl Search {
@@ -58,6 +59,7 @@ impl Search {
             rival_leads: false,
             labels: task.tree.observations(),
             has_conflicts: task.tree.conflicts().next().is_some(),
+            suits_normalised_state: task.hint.is_none() && r2bf::suits_normalised_state(task.tree),
         };
         let whole_hint = task.hint.filter(|hint| hint.transitions().is_complete());
         if let Some(candidate) = whole_hint.and_then(|hint| assess(task, hint)) {
@@ -105,6 +107,7 @@ impl Search {
             method,
             labels: self.labels,
             has_conflicts: self.has_conflicts,
+            suits_normalised_state: self.suits_normalised_state,
             baseline_bits: self.baseline.bits(),
             bits: best.bits(),
             machine_bits: best.machine_bits,

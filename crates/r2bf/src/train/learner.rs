@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use automata::{Learner, LearnerError, Machine, Round, Standing, Task};
+use automata::{Candidate, Learner, LearnerError, Machine, Round, Standing, Task};
 use base::Budget;
 use burn::tensor::Device;
 use neural::Backend;
@@ -73,6 +73,12 @@ impl NetworkLearner {
     }
 }
 
+/// Whether starts that found `own` are dropped. The first round goes on unless another has led, so as to give a network.
+fn is_outdone(own: &Candidate, standing: &Standing) -> bool {
+    let is_rival = |best: &&Candidate| standing.turn > 0 || best.score.states > 1;
+    standing.leaders.first().filter(is_rival).is_some_and(|best| best.score <= own.score)
+}
+
 /// E + P at the end of training.
 pub(crate) fn residue(start: &Trained) -> f32 {
     let (cost, penalty) = start.curves.last();
@@ -89,11 +95,17 @@ impl Learner for NetworkLearner {
 
     fn round(&self, task: &Task, standing: &Standing, budget: &Budget) -> Result<Round<Witness>, LearnerError> {
         let (began, trainer) = (Instant::now(), self.trainer(task)?);
-        let mut cohorts = trainer.cohorts(standing.turn)?;
+        let (first_stage, first_work) = trainer.normalised(standing.turn, budget)?.unzip();
+        let mut cohorts = match &first_stage {
+            Some(own) if is_outdone(own, standing) => return Ok(Round::new(Vec::new(), first_work.unwrap_or(0))),
+            Some(own) => trainer.cohorts_from(&own.machine, standing.turn)?,
+            None => trainer.cohorts(standing.turn)?,
+        };
         trainer.advance(&mut cohorts, budget);
         let budget = with_grace(budget, began.elapsed());
         let mut ranked = self.ranked(cohorts.trained(task.tree), task, &budget)?;
-        let mut work = cohorts.work() + ranked.iter().map(|(distilled, _)| distilled.work).sum::<u64>();
+        let mut work = first_work.unwrap_or(0) + cohorts.work();
+        work += ranked.iter().map(|(distilled, _)| distilled.work).sum::<u64>();
         ranked.dedup_by(|later, earlier| later.0.extraction.machine == earlier.0.extraction.machine);
         ranked.truncate(RETURNED);
 
@@ -111,6 +123,7 @@ impl Learner for NetworkLearner {
             found.push((extraction.machine, witness));
         }
         // Machines that are a network's own come first, and so win ties.
+        smaller.extend(first_stage.zip(found.first()).map(|(own, (_, witness))| (own.machine, witness.clone())));
         found.extend(smaller);
         Ok(Round::new(found, work))
     }

@@ -6,6 +6,7 @@ mod fused;
 mod hint;
 mod learner;
 mod model;
+mod normalised;
 mod recipe;
 mod search;
 mod second_order;

@@ -126,6 +126,12 @@ impl Recipe {
         self.cohort = cohort.min(self.starts.div_ceil(COHORTS));
     }
 
+    /// This recipe for starts that already hold a good machine: two of them, with a tenth of the epochs.
+    pub fn brief(self, settings: &Settings) -> Self {
+        let epochs = settings.epochs.unwrap_or(self.epochs.div_ceil(10));
+        Self { starts: settings.starts.unwrap_or(2), cohort: 1, epochs, ..self }
+    }
+
     /// The microseconds that one start adds to a step over `rows` rows. A count, which no clock affects.
     fn start_work(&self, rows: usize) -> f64 {
         let layout = &self.config.layout;

@@ -1,6 +1,6 @@
 //! Training the starts of a round on one sample.
 
-use automata::{LearnerError, Noise, PrefixTree, Task};
+use automata::{Candidate, LearnerError, Machine, Noise, PrefixTree, Task};
 use base::{Budget, LimitError};
 use burn::tensor::Device;
 use neural::Backend;
@@ -8,8 +8,12 @@ use neural::Backend;
 use super::cohorts::Cohorts;
 use super::descent::{Descent, Index};
 use super::model::{End, Recurrent, example_ends, unrolled_index};
+use super::normalised;
 use super::recipe::Recipe;
-use crate::{Curves, Settings, SetupError, Trained};
+use crate::{Curves, Settings, SetupError, Trained, suits_normalised_state};
+
+/// One round in so many starts from random weights even where a normalised state suits the sample.
+const PLAIN_ROUND_EVERY: u64 = 8;
 
 /// Trains networks on one sample, and leaves the judging to the caller.
 #[derive(Clone, Debug)]
@@ -67,6 +71,23 @@ impl<'a> Trainer<'a> {
     pub(crate) fn cohorts(&self, turn: u64) -> Result<Cohorts, LimitError> {
         let recipe = Recipe::new(&self.settings, self.on_cpu, &self.task, &self.ends, turn)?;
         Ok(Cohorts::new(recipe, &self.task, turn, self.settings.hint_strength, &self.device))
+    }
+
+    /// The best machine of the starts with a normalised state in round `turn`, and their work. None if it has none.
+    pub(crate) fn normalised(&self, turn: u64, budget: &Budget) -> Result<Option<(Candidate, u64)>, LearnerError> {
+        let is_wanted = self.settings.normalised && self.settings.neurons.is_none();
+        let is_wanted = is_wanted && self.first.is_fused && !self.first.is_paper;
+        let is_due = turn % PLAIN_ROUND_EVERY != PLAIN_ROUND_EVERY - 1 && self.task.hint.is_none();
+        let applies = is_wanted && is_due && suits_normalised_state(self.task.tree);
+        applies.then(|| normalised::best_machine(&self.task, &self.ends, turn, &self.device, budget)).transpose()
+    }
+
+    /// Untrained starts that hold `machine`, and need only a little training.
+    pub(crate) fn cohorts_from(&self, machine: &Machine, turn: u64) -> Result<Cohorts, LimitError> {
+        let mut task = self.task;
+        task.hint = Some(machine);
+        let recipe = Recipe::new(&self.settings, self.on_cpu, &task, &self.ends, 0)?.brief(&self.settings);
+        Ok(Cohorts::new(recipe, &task, turn, self.settings.hint_strength, &self.device))
     }
 
     pub(crate) fn advance(&self, cohorts: &mut Cohorts, budget: &Budget) {

@@ -29,6 +29,11 @@ const FULL_SHARE: u64 = 12;
 const POLISH_SHARE: u64 = 10;
 /// Polish otherwise, since it sometimes finds a small target from nothing.
 const POLISH_LEAST_SHARE: u64 = 2;
+/// The network, while little is explained of a sample that suits its normalised state. It finds machines through noise
+/// that merging cannot.
+const NETWORK_SHARE: u64 = 6;
+/// Below this many labels merging reaches further, so the network has that share for two rounds only.
+const AMPLE_SAMPLE: usize = 3000;
 /// A learner that seldom wins here, but sometimes wins alone.
 const TOKEN_SHARE: u64 = 1;
 /// Up to this many labels, SAT usually finishes its proof.
@@ -70,6 +75,8 @@ pub(super) struct Situation {
     pub labels: usize,
     /// Whether some string has two labels.
     pub has_conflicts: bool,
+    /// Whether the network's rounds begin with a normalised state, which makes the first ones short.
+    pub suits_normalised_state: bool,
     /// The description length under the machine of one state.
     pub baseline_bits: f64,
     /// The description length under the best machine, and the part of it that names the machine.
@@ -85,6 +92,16 @@ impl Situation {
     /// Whether the best machine holds a real part of the target.
     pub fn explains_much(&self) -> bool {
         self.bits < SAVES_MUCH * self.baseline_bits
+    }
+
+    fn favours_network(&self) -> bool {
+        self.suits_normalised_state && !self.explains_much()
+    }
+
+    /// What the network's first round is taken to cost.
+    fn network_round(&self) -> u64 {
+        let labels = if self.favours_network() { 0 } else { self.labels as u64 };
+        (NETWORK_ROUND + NETWORK_ROUND_PER_LABEL * labels).min(LONGEST_NETWORK_ROUND)
     }
 
     /// Whether the sample is so thin that other machines of the best one's size may fit it, with fewer bits.
@@ -216,7 +233,7 @@ impl Schedule {
         let work_per_share = |learner: Origin| {
             let share = self.share(learner, situation) * if self.last_to_gain == Some(learner) { 2 } else { 1 };
             // A round of the network cannot be cut up, so it waits until the others have had as much.
-            let wait = if learner == Origin::R2bf { network_round(situation.labels) } else { 0 };
+            let wait = if learner == Origin::R2bf { situation.network_round() } else { 0 };
             (share > 0).then(|| (self.usage(learner).work.saturating_add(wait).div_ceil(share), learner))
         };
         let open = learners.filter(|&learner| !self.usage(learner).exhausted);
@@ -233,6 +250,7 @@ impl Schedule {
             (Method::Merge | Method::Auto, Origin::Merge) => FULL_SHARE,
             (Method::Merge | Method::Auto, Origin::Polish) if self.is_worth_polishing(situation) => POLISH_SHARE,
             (Method::Merge | Method::Auto, Origin::Polish) => POLISH_LEAST_SHARE,
+            (Method::Auto, Origin::R2bf) if self.is_worth_training(situation) => NETWORK_SHARE,
             (Method::Auto, Origin::R2bf) => TOKEN_SHARE,
             (Method::Auto, Origin::Exact) if !situation.has_conflicts => {
                 match (situation.labels <= SMALL_SAMPLE, situation.fits) {
@@ -243,6 +261,10 @@ impl Schedule {
             }
             _ => 0,
         }
+    }
+
+    fn is_worth_training(&self, situation: &Situation) -> bool {
+        situation.favours_network() && (situation.labels >= AMPLE_SAMPLE || self.turns(Origin::R2bf) < 2)
     }
 
     fn is_worth_polishing(&self, situation: &Situation) -> bool {
@@ -267,8 +289,4 @@ impl Schedule {
         let least = if situation.method == Method::R2bf { NETWORK_PATIENCE } else { LEAST_PATIENCE };
         (least as f64).max(2.0 * self.work_at_last_gain as f64).max(situation.work_to_beat())
     }
-}
-
-fn network_round(labels: usize) -> u64 {
-    (NETWORK_ROUND + NETWORK_ROUND_PER_LABEL * labels as u64).min(LONGEST_NETWORK_ROUND)
 }

@@ -10,6 +10,7 @@ const NOISY: Situation = Situation {
     method: Method::Auto,
     labels: 1000,
     has_conflicts: false,
+    suits_normalised_state: false,
     baseline_bits: 1000.0,
     bits: 300.0,
     machine_bits: 10.0,
@@ -89,6 +90,14 @@ fn the_network_waits_until_the_others_have_had_the_work_of_its_round() {
             |work| after(&[(Merge, work, false)]).next([Merge, R2bf].into_iter(), &Situation { labels, ..NOISY });
         assert_eq!([next(12 * round), next(12 * round + 1)], [Some(Merge), Some(R2bf)]);
     }
+}
+
+#[test]
+fn the_network_comes_early_while_a_sample_that_suits_it_is_unexplained() {
+    let suited = Situation { suits_normalised_state: true, labels: 3000, bits: 970.0, ..NOISY };
+    assert_eq!(turns(&mut Schedule::default(), suited, 350), [240, 0, 40, 70]);
+    assert_eq!(turns(&mut Schedule::default(), Situation { labels: 2999, ..suited }, 282), [240, 0, 40, 2]);
+    assert_eq!(turns(&mut Schedule::default(), Situation { bits: 300.0, ..suited }, 220), [120, 0, 100, 0]);
 }
 
 #[test]

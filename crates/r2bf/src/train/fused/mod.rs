@@ -8,7 +8,7 @@
 
 mod folded;
 mod kernel;
-mod rows;
+pub(super) mod rows;
 
 use burn::backend::tensor::FloatTensor;
 use burn::backend::{Autodiff, Backend, Dispatch, Flex, NdArray, TensorMetadata, backend_extension, read_sync};

@@ -9,16 +9,16 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
 /// Numbers in a vector.
-pub(super) const LANES: usize = 16;
+pub(in crate::train) const LANES: usize = 16;
 /// Rows that [`multiply`] takes at once.
-pub(super) const TILE: usize = 4;
+pub(in crate::train) const TILE: usize = 4;
 
 /// One vector in memory.
-pub(super) type Lanes = [f32; LANES];
+pub(in crate::train) type Lanes = [f32; LANES];
 
 /// A buffer of vectors that start on cache lines. It grows, and is never given back.
 #[derive(Debug, Default)]
-pub(super) struct Buffer(Vec<f32>);
+pub(in crate::train) struct Buffer(Vec<f32>);
 
 impl Buffer {
     /// The first `vectors` vectors, holding whatever was left there.
@@ -40,24 +40,24 @@ impl Buffer {
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x16<S> {
+pub(in crate::train) fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x16<S> {
     f32x16::load_array_ref(simd, lanes)
 }
 
 /// Row `row` of a matrix that is `width` vectors wide.
 #[inline(always)]
-pub(super) fn row(matrix: &[Lanes], width: usize, row: usize) -> &[Lanes] {
+pub(in crate::train) fn row(matrix: &[Lanes], width: usize, row: usize) -> &[Lanes] {
     &matrix[row * width..][..width]
 }
 
 #[inline(always)]
-pub(super) fn row_mut(matrix: &mut [Lanes], width: usize, row: usize) -> &mut [Lanes] {
+pub(in crate::train) fn row_mut(matrix: &mut [Lanes], width: usize, row: usize) -> &mut [Lanes] {
     &mut matrix[row * width..][..width]
 }
 
 /// `sums + left × matrix`, for the `V` vectors from `column` on. `matrix` has `depth` rows of `width` vectors.
 #[inline(always)]
-pub(super) fn multiply<S: Simd, const V: usize>(
+pub(in crate::train) fn multiply<S: Simd, const V: usize>(
     simd: S,
     mut sums: [[f32x16<S>; V]; TILE],
     left: [&[Lanes]; TILE],
@@ -84,7 +84,7 @@ pub(super) fn multiply<S: Simd, const V: usize>(
 /// Adds to `total` the outer product of row `picks[r]` of `left` and row `r` of `right`, for each `r`.
 /// Only the first `depth` rows of `total`, rounded up to `R`, are touched. `R` must divide [`LANES`].
 #[inline(always)]
-pub(super) fn add_outer_products<S: Simd, const R: usize, const V: usize>(
+pub(in crate::train) fn add_outer_products<S: Simd, const R: usize, const V: usize>(
     simd: S,
     total: &mut [Lanes],
     (left, picks): (&[Lanes], &[u32]),
@@ -117,6 +117,6 @@ pub(super) fn add_outer_products<S: Simd, const R: usize, const V: usize>(
 /// The rows of the tile that starts at `first`. Past `end` the last row is repeated, which costs no time: a
 /// narrower tile would only wait longer for each sum.
 #[inline(always)]
-pub(super) fn tile_rows(first: usize, end: usize) -> [usize; TILE] {
+pub(in crate::train) fn tile_rows(first: usize, end: usize) -> [usize; TILE] {
     array::from_fn(|offset| (first + offset).min(end - 1))
 }

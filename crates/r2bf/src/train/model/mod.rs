@@ -7,7 +7,7 @@ mod objective;
 mod packing;
 mod unrolled;
 
-pub(crate) use batch::{Batch, End, example_ends};
+pub(crate) use batch::{Batch, End, Group, example_ends};
 pub(crate) use layout::Layout;
 pub(crate) use module::{R2bf, R2bfConfig};
 pub(crate) use neural::optimiser::numbers;
