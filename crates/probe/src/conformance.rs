@@ -26,7 +26,8 @@ const MOST_SHORTENED: usize = 40;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Tested {
-    /// Whether no test failed. None if the run ended early, unless the budget alone was to say how much to test.
+    /// Whether no test failed. None if the checkpoint alone answered, or if the run ended early, unless the budget
+    /// alone was to say how much to test and sufficed for every arc.
     pub conforms: Option<bool>,
     /// The failing traces, shortest first.
     pub failures: Vec<Failure>,
@@ -73,8 +74,9 @@ impl Probe<'_> {
         let failures: Vec<_> = failed.into_iter().map(|node| Failure::at(&oracle, machine, &table, node)).collect();
         let checked = findings.checked.filter(|_| failures.is_empty() && table.is_complete());
         let mut run = Run::of(oracle, halt, checked);
-        let is_enough =
-            run.ending == Ending::Finished || (run.ending == Ending::Budget && settings.extra_states.is_none());
+        let is_budget_enough =
+            run.ending == Ending::Budget && settings.extra_states.is_none() && findings.checked.is_some();
+        let is_enough = (run.ending == Ending::Finished || is_budget_enough) && !run.is_only_recalled();
         let conforms = if failures.is_empty() { is_enough.then_some(true) } else { Some(false) };
         if !table.is_complete() {
             run.warnings.push("the machine lacks some arcs, so what follows them was not tested".to_owned());

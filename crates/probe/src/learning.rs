@@ -239,7 +239,9 @@ fn check_answered(oracle: &Oracle) -> Result<(), ProbeError> {
     };
     let Some(first) = names().next() else {
         return Err(ProbeError::Unsuitable(
-            "the run ended before the first answer; give it more `time=` or `budget=`".to_owned(),
+            "the run ended before the first answer; give it more `time=` or `budget=`, and check that any `greeting=` \
+             is no more than the lines that the system writes"
+                .to_owned(),
         ));
     };
     if !tree.has_labels() && is_no_answer(first) && names().all(|name| name == first) {

@@ -184,7 +184,7 @@ pub struct Run {
 impl Run {
     pub(crate) fn of(oracle: Oracle, halt: Option<Halt>, extra_states_checked: Option<usize>) -> Self {
         let (signature, tree) = (oracle.signature(), &oracle.tree);
-        Self {
+        let mut run = Self {
             inputs_sent: oracle.inputs_sent(),
             resets: oracle.resets(),
             resumed_cost: oracle.resumed_cost(),
@@ -200,7 +200,15 @@ impl Run {
             error: if let Some(Halt::Failed(error)) = halt { Some(*error) } else { None },
             warnings: oracle.warnings(),
             answers: Answers::new(oracle.tree, signature),
-        }
+        };
+        let stale = "every answer came from the checkpoint, and the system was not asked; if it may have changed, \
+                     name a new folder with `checkpoint=`";
+        run.warnings.extend(run.is_only_recalled().then(|| stale.to_owned()));
+        run
+    }
+
+    pub(crate) fn is_only_recalled(&self) -> bool {
+        self.inputs_sent == 0 && self.resumed_cost > 0
     }
 
     /// Inputs plus resets, with those in the checkpoint.

@@ -42,6 +42,7 @@ impl Display for Conformance {
         match conforms {
             Some(false) => writeln!(f, "The system differs from the machine. The shortest failing traces found:")?,
             Some(true) => writeln!(f, "The system conforms: {} found no difference.", cost(run))?,
+            None if run.inputs_sent == 0 => writeln!(f, "Undecided: the system was not asked.")?,
             None => writeln!(f, "Undecided: {} found no difference, but the tests did not finish.", cost(run))?,
         }
         failures.iter().zip(1..).try_for_each(|(failure, number)| self.write_failure(f, number, failure))?;
