@@ -117,3 +117,26 @@ fn what_is_never_seen_teaches_a_stamina_problem() {
     folder.run("learn train.csv --rounds 1 --no-estimate -o m.json").succeeds();
     assert!(folder.run("eval m.json test.csv --json").succeeds().json()["accuracy"].as_f64().unwrap() > 0.98);
 }
+
+#[test]
+fn members_of_a_class_that_never_come_at_a_place_are_rejected_there() {
+    let folder = Folder::new();
+    let times = (0..450).map(|number| number * 499 % 1440).map(|at| format!("{:02}:{:02}\n", at / 60, at % 60));
+    folder.write("times.txt", times.collect::<String>());
+    folder.run("learn times.txt --kind stochastic --threshold 8 -o times.regex").succeeds();
+    assert_eq!(folder.read("times.regex").trim(), "^([01][0-9]|2[0-3]):[0-5][0-9]$");
+}
+
+#[test]
+fn a_format_with_a_space_is_pointed_to_characters() {
+    let folder = Folder::new();
+    let codes = || (0..200).map(|number| format!("{} AB", 1000 + 37 * number));
+    folder.write("valid.txt", codes().map(|code| code + "\n").collect::<String>());
+    folder.write(
+        "labelled.csv",
+        codes().zip(["yes", "no"].iter().cycle()).map(|(code, label)| format!("{code},{label}\n")).collect::<String>(),
+    );
+    for file in ["valid.txt --kind stochastic", "labelled.csv"] {
+        folder.run(&format!("learn {file} --rounds 1")).succeeds().says(&["--symbols chars"]);
+    }
+}

@@ -223,6 +223,10 @@ impl<'a> Filter<'a> {
     }
 }
 
+/// A step is odd below this chance. One that follows another so closely is taken for its echo, as after a swap.
+const ODD_CHANCE: f64 = 0.002;
+const ECHO_STEPS: usize = 2;
+
 /// How a trace fared.
 #[derive(Clone, Copy, Debug)]
 pub struct Passage {
@@ -231,13 +235,25 @@ pub struct Passage {
     product: f64,
     inverse_sum: f64,
     least_chance: f64,
-    /// The least likely step, counted from 1. The end is the last.
+    /// The least likely step, counted from 1, or the first of the odd steps that led to it. The end is the last.
     pub worst_step: usize,
+    /// The chance that this step had.
+    pub worst_chance: f64,
+    /// The first and the last of the latest odd steps, and the chance of the first.
+    stray: Option<(usize, usize, f64)>,
 }
 
 impl Default for Passage {
     fn default() -> Self {
-        Self { bits: 0.0, product: 1.0, inverse_sum: 0.0, least_chance: f64::INFINITY, worst_step: 1 }
+        Self {
+            bits: 0.0,
+            product: 1.0,
+            inverse_sum: 0.0,
+            least_chance: f64::INFINITY,
+            worst_step: 1,
+            worst_chance: 1.0,
+            stray: None,
+        }
     }
 }
 
@@ -249,16 +265,23 @@ impl Passage {
             self.bits -= std::mem::replace(&mut self.product, 1.0).log2();
         }
         self.inverse_sum += chance.recip();
-        if chance < self.least_chance {
-            (self.least_chance, self.worst_step) = (chance, step);
+        if chance < ODD_CHANCE {
+            let earlier = self.stray.filter(|&(_, last, _)| step - last <= ECHO_STEPS);
+            self.stray = Some(earlier.map_or((step, step, chance), |(first, _, own)| (first, step, own)));
         }
+        if chance < self.least_chance {
+            let stray = self.stray.filter(|_| chance < ODD_CHANCE);
+            self.least_chance = chance;
+            (self.worst_step, self.worst_chance) = stray.map_or((step, chance), |(first, _, own)| (first, own));
+        }
+    }
+
+    /// The sum over the steps of one over each chance.
+    pub fn odds(&self) -> f64 {
+        self.inverse_sum
     }
 
     pub fn bits(&self) -> f64 {
         (self.bits - self.product.log2()).max(0.0)
-    }
-
-    pub fn least_chance(&self) -> f64 {
-        self.least_chance
     }
 }

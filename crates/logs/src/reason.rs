@@ -26,12 +26,16 @@ impl Model {
             let trace = log.trace(position);
             let passage = filter.follow(trace.iter().map(|event| translation[event.index()]));
             let rule = checker.counting(filter.history(), |counts| self.broken_rule(counts));
-            if let Some(rule) = rule.as_ref().filter(|_| passage.least_chance() > NOTABLE_CHANCE) {
+            if let Some(rule) = rule.as_ref().filter(|_| passage.worst_chance > NOTABLE_CHANCE) {
                 return rule.clone();
+            }
+            // Each step adds its odds to the surprise, so here the worst has under a tenth of it.
+            if passage.worst_chance > NOTABLE_CHANCE && passage.odds() * passage.worst_chance > 10.0 {
+                return format!("No step is rare, but it has {} events, and their surprises add up.", trace.len());
             }
             let (before, rest) = trace.split_at(passage.worst_step - 1);
             filter.follow(before.iter().map(|event| translation[event.index()]));
-            let step = self.odd_step(log, filter, rest.first().copied(), passage.least_chance());
+            let step = self.odd_step(log, filter, rest.first().copied(), passage.worst_chance);
             rule.into_iter().fold(step, |step, rule| format!("{step} {rule}"))
         });
         reasons.collect()

@@ -180,6 +180,17 @@ fn one_odd_event_does_not_condemn_the_rest() {
 }
 
 #[test]
+fn a_reason_names_where_a_trace_went_astray_or_else_its_length() {
+    let asks = |count: usize| format!("open triage {}fix close", "ask ".repeat(count));
+    let model = learned(&log_of(&Vec::from_iter((1..1024_usize).map(|number| asks(number.trailing_zeros() as usize)))));
+    let today = log_of(&["triage open fix close".to_owned(), asks(60)]);
+    assert_eq!(model.score(&today)[0].step, 1);
+    let reasons = model.reasons(&today, &[0, 1]);
+    assert!(reasons[0].starts_with("At step 1 came \"triage\""), "{reasons:?}");
+    assert!(reasons[1].contains("64 events") || reasons[1].contains("of \"ask\""), "{reasons:?}");
+}
+
+#[test]
 fn false_alarms_come_about_as_often_as_was_asked() {
     let (model, fresh) = (learned(&random_log(3, 2000)), random_log(3, 12_000));
     let (threshold, scores) = (model.threshold(0.02).unwrap(), model.score(&fresh));

@@ -12,6 +12,16 @@ pub fn join<'a>(split: Split, names: impl IntoIterator<Item = &'a str>) -> Strin
     }
 }
 
+/// A warning for `strings` that were split at spaces unasked, if their `kinds` of word are too many to learn from.
+pub fn doubt_of_words(kinds: usize, strings: usize) -> Option<String> {
+    (strings >= 100 && 2 * kinds > strings).then(|| {
+        format!(
+            "the strings are split at spaces into {kinds} different words, which seldom repeat; \
+             for a format such as \"1234 AB\", add `symbols=chars`"
+        )
+    })
+}
+
 /// A name as one word of a spaced string: in JSON's quotes if it is empty, holds white space or starts with a quote.
 pub fn as_word(name: &str) -> Cow<'_, str> {
     if name.is_empty() || name.contains(char::is_whitespace) || name.starts_with('"') {

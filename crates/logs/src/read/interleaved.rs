@@ -60,6 +60,17 @@ impl Interleaved {
     ) -> Result<(), FileError> {
         limits::EVENTS.check(self.events.len() + 1).map_err(|error| reading.head.limit_error(line, error))?;
         if let Some(keys) = &mut self.order {
+            if order.trim().is_empty() {
+                let cause = format!(
+                    "this event has no {:?} to be sorted by",
+                    reading.recipe.order_column.as_deref().unwrap_or("value")
+                );
+                return Err(reading.head.error(
+                    line,
+                    cause,
+                    "fill it in, take the event out, or name another with `order_column=`",
+                ));
+            }
             keys.push(&reading.head, line, order)?;
         }
         self.lengths[trace as usize] += 1;

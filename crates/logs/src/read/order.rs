@@ -57,13 +57,6 @@ impl Order {
     fn date(&mut self, file: &Text, line: usize, text: &str) -> Result<(Scale, i128), FileError> {
         let known = self.convention.map(|(convention, _)| convention);
         let moment = match (self.dates.read(text), self.convention) {
-            (dates::Reading::Neither, _) if text.is_empty() => {
-                return Err(file.error(
-                    line,
-                    "this event has nothing to be sorted by",
-                    "fill it in, or take the event out",
-                ));
-            }
             (dates::Reading::Neither, _) => {
                 return Err(file.error(
                     line,

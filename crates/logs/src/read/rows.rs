@@ -119,6 +119,8 @@ pub fn read_lines(reading: &mut Reading, pieces: impl Iterator<Item = Piece>) ->
 struct WholeTraces {
     log: Log,
     split: Split,
+    /// Whether nothing but the spaces told how to split.
+    is_guess: bool,
     /// Those between traces, which a spreadsheet may have made of empty ones.
     blank: Skipped,
 }
@@ -129,8 +131,9 @@ impl WholeTraces {
         let lines = reading.head.filled_lines().filter(|&(line, _)| line > header_line).map(|(_, text)| text);
         let usual = if is_spaced || reading.model.is_some() { Split::Words } else { Split::detect(lines) };
         let split = reading.recipe.symbols.unwrap_or(usual);
+        let is_guess = !is_spaced && reading.model.is_none() && reading.recipe.symbols.is_none();
         reading.recipe.symbols = Some(split).filter(|&split| split == Split::Chars);
-        Self { log: Log::default(), split, blank: Skipped::default() }
+        Self { log: Log::default(), split, is_guess, blank: Skipped::default() }
     }
 
     #[inline]
@@ -145,6 +148,9 @@ impl WholeTraces {
 
     fn finish(self, reading: &mut Reading) -> Log {
         reading.warn_of(self.blank, "line", "had nothing (under the header `trace`, an empty trace is written \"\")");
+        let doubt = automata::doubt_of_words(self.log.alphabet().len(), self.log.len());
+        let doubt = doubt.filter(|_| self.is_guess && self.split == Split::Words);
+        reading.warnings.extend(doubt.map(|doubt| reading.head.warning(1, doubt)));
         self.log
     }
 }

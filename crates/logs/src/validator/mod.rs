@@ -14,15 +14,31 @@ use crate::partition::Partition;
 /// A member of a class is left out of an arc if it never took it, and should have this many times.
 const MISSED_USES: f64 = 9.0;
 
+/// For each arc of a class, the uses that its absent members should have had between them, less what chance allows
+/// for the ways to pick so many. So the hours `2[0-3]` lose 4 and 5 together, where neither is missed enough alone.
+fn jointly_missed(machine: &Counts, classes: &Partition, pooled: &Counts, shares: &[f64]) -> Vec<f64> {
+    let members = classes.members();
+    let of_arc = |(arc, &uses): (usize, &u32)| {
+        let (row, members) = (machine.row(arc / pooled.width), &members[arc % pooled.width]);
+        let absent = members.iter().filter(|&&event| row[event] == 0).enumerate();
+        let missed = |(earlier, &event): (usize, &usize)| {
+            f64::from(uses) * shares[event] - ((members.len() - earlier) as f64 / (earlier + 1) as f64).ln()
+        };
+        absent.map(missed).sum()
+    };
+    pooled.counts.iter().enumerate().map(of_arc).collect()
+}
+
 /// For each arc of `machine`, whether it is supported: its class is `kept` there, and it is not missed.
 fn support(machine: &Counts, classes: &Partition, kept: impl Fn(&Counts, usize) -> bool) -> Vec<bool> {
     let (pooled, totals) = (classes.pooled(machine), machine.event_totals());
     let shares = classes.shares(&totals);
+    let jointly = jointly_missed(machine, classes, &pooled, &shares);
     let is_supported = |(arc, &count): (usize, &u32)| {
         let event = arc % machine.width;
         let shared = arc / machine.width * pooled.width + classes.class_of(event);
-        let is_missed =
-            count == 0 && (totals[event] == 0 || f64::from(pooled.counts[shared]) * shares[event] > MISSED_USES);
+        let missed = (f64::from(pooled.counts[shared]) * shares[event]).max(jointly[shared]);
+        let is_missed = count == 0 && (totals[event] == 0 || missed > MISSED_USES);
         pooled.counts[shared] > 0 && kept(&pooled, shared) && !is_missed
     };
     machine.counts.iter().enumerate().map(is_supported).collect()

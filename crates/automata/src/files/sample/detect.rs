@@ -77,7 +77,9 @@ pub fn sample_form(reading: &Reading) -> Result<Form, FileError> {
     }
     known_form(reading, &probes).unwrap_or_else(|| {
         let cause = "no comma, semicolon or tab sets a label apart, and the rows are not Abbadingo's or StaMinA's";
-        Err(text.error(line, cause, "write each row as string,label, as in 0110,1, or name the form with `format=`"))
+        let remedy = "write each row as string,label, as in 0110,1, or name the form with `format=`; \
+                      to learn with no labels, add `kind=stochastic`, or `pattern=` for a log's raw lines";
+        Err(text.error(line, cause, remedy))
     })
 }
 

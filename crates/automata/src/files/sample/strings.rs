@@ -73,7 +73,9 @@ pub fn read(
         None => find_split(reading, &each_row)?,
     };
     let (text, mut damage, mut padding) = (reading.text, Damage::default(), Padding::default());
+    let (mut first_line, mut strings) = (None, 0);
     let spanning = each_row(&mut |StringRow { line, string, label, padded }| {
+        (first_line, strings) = (first_line.or(Some(line)), strings + 1);
         damage.note(line, string);
         padding.note(line, string, padded);
         let added = spelling::names(split, string).try_for_each(|name| reading.builder.input(&name));
@@ -81,6 +83,10 @@ pub fn read(
         reading.end_string(line, Some(label).filter(|label| !matches!(*label, "" | "?")))
     })?;
     reading.warnings.extend(damage.warning(text));
+    let doubt = spelling::doubt_of_words(reading.builder.input_count(), strings);
+    if let Some((line, doubt)) = first_line.zip(doubt).filter(|_| symbols.is_none() && split == Split::Words) {
+        reading.warn(line, doubt);
+    }
     // Between words, spaces are never symbols.
     reading.padding = if split == Split::Chars { padding } else { Padding::default() };
     super::oddities::of_spanning_row(reading, spanning);
