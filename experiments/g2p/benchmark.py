@@ -23,7 +23,9 @@ from experiments.timing import Run, run
 
 RESULTS = Path(__file__).with_name("results.json")
 LANGUAGES = ["dut", "fre", "hun", "bul", "kor", "hbs_latn", "vie_hanoi", "ice", "ita", "khm", "rum"]
-PARTS = ["phonetisaurus", "fsmith", "rules", "scaling"]
+NAMES = ["korean_names", "hebrew_names"]
+SETS = ["cmudict", *LANGUAGES, *NAMES]
+PARTS = ["phonetisaurus", "fsmith", "high", "rules", "scaling"]
 
 Figures = dict[str, Any]
 Command = list[str | Path]
@@ -115,10 +117,10 @@ def phonetisaurus(train: Path, dev: Path | None, test: Path, folder: Path) -> Fi
     return measured | {"settings": str(settings), "trials": trials}
 
 
-def fsmith(binary: Path, train: Path, test: Path, folder: Path) -> Figures:
-    """fsmith with its defaults. It trains on all threads and predicts on one."""
+def fsmith(binary: Path, effort: str, train: Path, test: Path, folder: Path) -> Figures:
+    """fsmith with the defaults of an effort. It trains on all threads and predicts on one."""
     write_words(test, folder)
-    training = run([binary, "g2p", "train", train, "-o", "model"], folder).checked()
+    training = run([binary, "g2p", "train", train, "-o", "model", "--effort", effort], folder).checked()
     predict: Command = [binary, "g2p", "predict", "--threads", "1", "model"]
     all_words, one_word = (run([*predict, words], folder).checked() for words in ("words", "word"))
     return figures([training], all_words, one_word, test, folder)
@@ -159,6 +161,9 @@ def files(data: Path, name: str) -> tuple[Path, Path | None, Path]:
     """The training, development and test files of one data set."""
     if name == "cmudict":
         return data / "cmudict/train.tsv", None, data / "cmudict/test.tsv"
+    if name in NAMES:
+        script = name.removesuffix("_names")
+        return data / f"names/{script}_train.tsv", None, data / f"names/{script}_test.tsv"
     train, dev, test = (data / f"sigmorphon2021/{name}_{part}.tsv" for part in ("train", "dev", "test"))
     return train, dev, test
 
@@ -173,12 +178,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fsmith", type=Path, default=Path("target/release/fsmith"), help="the release binary")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--sets", nargs="+", choices=["cmudict", *LANGUAGES], default=["cmudict", *LANGUAGES])
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--again", action="store_true", help="run Phonetisaurus even where its figures are kept")
     arguments = parser.parse_args()
     binary = arguments.fsmith.resolve()
     if not os.environ.get("FSMITH_DATA"):
-        sys.exit("set FSMITH_DATA to the folder that holds cmudict/ and sigmorphon2021/")
+        sys.exit("set FSMITH_DATA to the folder that holds cmudict/, sigmorphon2021/ and names/")
     for part in arguments.parts:
         for name in arguments.sets:
             if part in ("rules", "scaling") and name != "cmudict":
@@ -190,8 +195,8 @@ def main() -> None:
                 folder = Path(scratch)
                 if part == "phonetisaurus":
                     measured = phonetisaurus(train, dev, test, folder)
-                elif part == "fsmith":
-                    measured = fsmith(binary, train, test, folder)
+                elif part in ("fsmith", "high"):
+                    measured = fsmith(binary, "high" if part == "high" else "normal", train, test, folder)
                 elif part == "rules":
                     measured = rules(binary, train, test, folder)
                 else:

@@ -33,6 +33,21 @@ fn threads_and_a_checkpoint_do_not_change_a_byte() {
 }
 
 #[test]
+fn high_effort_adds_recurrent_networks_and_resumes() {
+    let folder = with_lexicon();
+    folder.write("small.toml", "[rescoring]\nnetworks = 2\nunits = 64\n");
+    let train = "g2p train lexicon.tsv --effort high --epochs 8 --config small.toml --checkpoint run";
+    let summary = folder.run(&format!("{train} -o first --json")).succeeds().json();
+    assert!(summary["rescoring"]["epochs"] == 8 && summary["rescoring"]["held_out_wer"].is_f64(), "{summary}");
+    assert!(folder.run("g2p eval first test.tsv --json").succeeds().json()["per"].as_f64().unwrap() < 10.0);
+    folder.run(&format!("{train} -o again -v")).succeeds().says(&["recurrent networks after epoch 8 of 8"]);
+    assert_eq!(folder.bytes("again"), folder.bytes("first"));
+    folder.run("g2p train lexicon.tsv -o model --effort high --kind rules").fails(&["effort", "rules"]);
+    folder.write("huge.toml", "effort = 'high'\n[rescoring]\nunits = 2048\n");
+    folder.run("g2p train lexicon.tsv -o model --config huge.toml").fails(&["weights", "rescoring.units"]);
+}
+
+#[test]
 fn a_mass_running_text_and_the_least_certain_words() {
     let folder = with_lexicon();
     folder.write("known.tsv", "the\tDH AH\n").run("g2p train lexicon.tsv -o model --epochs 4").succeeds();
@@ -104,7 +119,7 @@ fn bad_input_is_named() {
 
 #[test]
 fn stored_models_of_every_version_still_predict() {
-    for model in ["best-v1", "best-v2", "rules-v1", "rules-v2"] {
+    for model in ["best-v1", "best-v2", "high-v3", "rules-v1", "rules-v2"] {
         let folder = Folder::new();
         folder.copy(repository(&format!("tests/formats/g2p-{model}.safetensors")), "model");
         assert_eq!(folder.pipe("ceca\n", "g2p predict model").succeeds().stdout, "ceca\tS E K A\n", "{model}");
@@ -113,15 +128,17 @@ fn stored_models_of_every_version_still_predict() {
 
 #[test]
 fn a_stored_checkpoint_of_every_version_resumes() {
-    for version in 1..=2 {
+    let high = ("high-v2", "g2p-high.toml", "resuming the recurrent networks after epoch 2 of 2");
+    let [first, second] = ["v1", "v2"].map(|version| (version, "g2p-config-v1.toml", "resuming after epoch 2 of 2"));
+    for (version, config, message) in [first, second, high] {
         let folder = Folder::new();
         std::fs::create_dir(folder.path("saved")).unwrap();
-        let stored = repository(&format!("tests/formats/g2p-checkpoint-v{version}.safetensors"));
+        let stored = repository(&format!("tests/formats/g2p-checkpoint-{version}.safetensors"));
         folder.copy(stored, "saved/checkpoint.safetensors");
         folder.copy(repository("tests/formats/g2p-lexicon.tsv"), "lexicon.tsv");
-        folder.copy(repository("tests/formats/g2p-config-v1.toml"), "c.toml");
+        folder.copy(repository(&format!("tests/formats/{config}")), "c.toml");
         let train = "g2p train lexicon.tsv -o model --config c.toml --checkpoint saved -v";
-        folder.run(train).succeeds().says(&["resuming after epoch 2 of 2"]);
+        folder.run(train).succeeds().says(&[message]);
     }
 }
 

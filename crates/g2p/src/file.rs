@@ -11,15 +11,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::Model;
 use crate::inventory::Inventory;
-use crate::joint::{Joint, Mix};
+use crate::joint::{Joint, Mix, Rescoring};
 use crate::model::Engine;
 use crate::network::{Architecture, LAYERS, Matrix, Network};
 use crate::ngram::{Ngrams, STORED_FIELDS};
+use crate::recurrent::{Ensemble, Layout};
 use crate::rules::{RuleList, StoredRule};
-use crate::settings::{MAX_BEAM, is_layer};
+use crate::settings::{MAX_BEAM, MAX_NETWORKS, MAX_RECURRENT_LAYERS, is_layer};
 use crate::spelling::Spelling;
 
-const FORMAT: Format = Format::new("fsmith-g2p", 2);
+const FORMAT: Format = Format::new("fsmith-g2p", 3);
 const NGRAMS: &str = "ngrams";
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +34,16 @@ struct Header {
 #[serde(rename_all = "lowercase")]
 enum Body {
     Rules { window: Width, rules: Vec<StoredRule> },
-    Best { window: Width, layers: [usize; 2], mix: Mix, beam: usize },
+    Best { window: Width, layers: [usize; 2], mix: Mix, beam: usize, rescoring: Option<StoredRescoring> },
+}
+
+/// Since version 3.
+#[derive(Serialize, Deserialize)]
+struct StoredRescoring {
+    networks: usize,
+    layers: usize,
+    units: usize,
+    mix: Mix<3>,
 }
 
 impl Model {
@@ -55,11 +65,27 @@ impl Model {
             Engine::Joint(joint) => {
                 let nodes = joint.ngrams.stored();
                 arrays.insert(NGRAMS, &[nodes.len() / STORED_FIELDS, STORED_FIELDS], &nodes);
-                for (name, matrix) in LAYERS.into_iter().zip(&joint.network.weights) {
-                    arrays.insert(name, &matrix.shape(), matrix.values());
-                }
+                insert_weights(&mut arrays, "", &joint.network.weights);
+                let rescoring =
+                    joint.rescoring.as_ref().map(|Rescoring { ensemble: Ensemble { layout, members }, mix }| {
+                        for (number, member) in members.iter().enumerate() {
+                            insert_weights(&mut arrays, &recurrent(number), &member.weights);
+                        }
+                        StoredRescoring {
+                            networks: members.len(),
+                            layers: layout.layers,
+                            units: layout.units,
+                            mix: *mix,
+                        }
+                    });
                 let network = &joint.network.architecture;
-                Body::Best { window: network.window(), layers: network.layers, mix: joint.mix, beam: joint.beam }
+                Body::Best {
+                    window: network.window(),
+                    layers: network.layers,
+                    mix: joint.mix,
+                    beam: joint.beam,
+                    rescoring,
+                }
             }
         };
         arrays.encode(FORMAT, &Header { spelling: self.spelling, inventory: self.inventory.clone(), model })
@@ -72,25 +98,49 @@ impl Model {
             Body::Rules { window, rules } => {
                 Engine::Rules(RuleList::new(window, rules, &inventory).map_err(|cause| file.error(cause))?)
             }
-            Body::Best { window, layers, mix, beam } => {
+            Body::Best { window, layers, mix, beam, rescoring } => {
                 if !(layers.into_iter().all(is_layer) && (1..=MAX_BEAM).contains(&beam)) {
                     return Err(file.error("the size of a layer or of the beam is out of range"));
                 }
-                let network = read_network(&file, Architecture::new(&inventory, window, layers))?;
+                let architecture = Architecture::new(&inventory, window, layers);
+                let weights = read_weights(&file, "", architecture.shapes())?;
+                let network = Network::new(architecture, weights).map_err(|cause| file.error(cause))?;
+                let rescoring = rescoring.map(|stored| read_rescoring(&file, &stored, &inventory)).transpose()?;
                 let (_, nodes) = file.array::<u16>(NGRAMS)?;
                 let ngrams = Ngrams::new(nodes.as_chunks().0, inventory.len()).map_err(|cause| file.error(cause))?;
-                Engine::Joint(Box::new(Joint { ngrams, network, mix, beam }))
+                Engine::Joint(Box::new(Joint { ngrams, network, mix, beam, rescoring }))
             }
         };
         Ok(Self { spelling, inventory, engine })
     }
 }
 
-fn read_network(file: &ModelFile, architecture: Architecture) -> Result<Network, FileError> {
+/// What the names of a recurrent network's arrays start with.
+fn recurrent(number: usize) -> String {
+    format!("recurrent.{number}.")
+}
+
+fn insert_weights(arrays: &mut Weights, prefix: &str, weights: &[Matrix; 3]) {
+    for (name, matrix) in LAYERS.into_iter().zip(weights) {
+        arrays.insert(&format!("{prefix}{name}"), &matrix.shape(), matrix.values());
+    }
+}
+
+fn read_weights(file: &ModelFile, prefix: &str, shapes: [[usize; 2]; 3]) -> Result<[Matrix; 3], FileError> {
     let read = |layer: usize| {
-        let shape = architecture.shapes()[layer];
-        file.shaped(LAYERS[layer], &shape).map(|values| Matrix::new(shape, &values))
+        file.shaped(&format!("{prefix}{}", LAYERS[layer]), &shapes[layer])
+            .map(|values| Matrix::new(shapes[layer], &values))
     };
-    let weights = [read(0)?, read(1)?, read(2)?];
-    Network::new(architecture, weights).map_err(|cause| file.error(cause))
+    Ok([read(0)?, read(1)?, read(2)?])
+}
+
+fn read_rescoring(file: &ModelFile, stored: &StoredRescoring, inventory: &Inventory) -> Result<Rescoring, FileError> {
+    let &StoredRescoring { networks, layers, units, mix } = stored;
+    if !(is_layer(units) && (1..=MAX_RECURRENT_LAYERS).contains(&layers) && (1..=MAX_NETWORKS).contains(&networks)) {
+        return Err(file.error("the size or the number of the recurrent networks is out of range"));
+    }
+    let layout = Layout::new(inventory, units, layers);
+    let weights = (0..networks).map(|number| read_weights(file, &recurrent(number), layout.shapes()));
+    let weights = weights.collect::<Result<_, _>>()?;
+    Ok(Rescoring { ensemble: Ensemble::new(layout, weights).map_err(|cause| file.error(cause))?, mix })
 }

@@ -23,6 +23,9 @@ pub enum TrainError {
     /// The network's weights grew without bound.
     #[error("the network's weights grew without bound; lower `network.learning_rate`")]
     Diverged,
+    /// Those of a recurrent network did.
+    #[error("a recurrent network's weights grew without bound; lower `rescoring.learning_rate`")]
+    RescoringDiverged,
     /// Never returned: [`Training::run`] then learns from a part of the lexicon.
     #[doc(hidden)]
     #[error(transparent)]
@@ -41,6 +44,8 @@ pub enum Stage {
     Network,
     /// Counting n-grams.
     Ngrams,
+    /// Training the recurrent networks, counted in epochs.
+    Rescoring,
 }
 
 impl Stage {
@@ -51,6 +56,7 @@ impl Stage {
             Self::Rules => "growing rules",
             Self::Network => "training the network",
             Self::Ngrams => "counting n-grams",
+            Self::Rescoring => "training the recurrent networks",
         }
     }
 }

@@ -33,6 +33,7 @@ mod network;
 mod ngram;
 mod predict;
 mod ragged;
+mod recurrent;
 mod rules;
 mod settings;
 mod spelling;
@@ -53,6 +54,8 @@ pub use lexicon::{Entry, Lexicon, WordList};
 pub use model::Model;
 pub use predict::{Prediction, Predictor, Pronunciation};
 pub use rules::{Explanation, Rule, Rules};
-pub use settings::{AlignSettings, BestSettings, Kind, NetworkSettings, RuleSettings, Settings};
+pub use settings::{
+    AlignSettings, BestSettings, Effort, Kind, NetworkSettings, RescoringSettings, RuleSettings, Settings,
+};
 pub use spelling::UnseenLetter;
-pub use train::Summary;
+pub use train::{RescoringSummary, Summary};

@@ -15,6 +15,8 @@ use crate::spelling::Spelling;
 
 pub(crate) const MAX_BEAM: usize = 1000;
 pub(crate) const MAX_UNITS: usize = 2048;
+pub(crate) const MAX_RECURRENT_LAYERS: usize = 8;
+pub(crate) const MAX_NETWORKS: usize = 64;
 
 /// Which model to learn.
 #[derive(
@@ -39,6 +41,29 @@ impl FromStr for Kind {
     }
 }
 
+/// How long a model of [`Kind::Best`] may take to train.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Effort {
+    /// Seconds.
+    #[default]
+    Normal,
+    /// Minutes: recurrent networks of both directions also score what the search finds.
+    High,
+}
+
+impl FromStr for Effort {
+    type Err = SettingError;
+
+    fn from_str(name: &str) -> Result<Self, SettingError> {
+        base::choose("effort", name)
+    }
+}
+
 /// How to train a model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -46,6 +71,8 @@ impl FromStr for Kind {
 pub struct Settings {
     /// Which model to learn.
     pub kind: Kind,
+    /// How long that may take.
+    pub effort: Effort,
     /// The seed of every random choice.
     pub seed: u64,
     /// Where the network is trained.
@@ -62,6 +89,8 @@ pub struct Settings {
     pub best: BestSettings,
     /// The network of [`Kind::Best`].
     pub network: NetworkSettings,
+    /// The recurrent networks of [`Effort::High`].
+    pub rescoring: RescoringSettings,
 }
 
 /// How letters and phones are aligned.
@@ -128,7 +157,8 @@ pub struct NetworkSettings {
     pub window: Width,
     /// The units of its two hidden layers, each a multiple of 64.
     pub layers: [usize; 2],
-    /// Passes over the lexicon. If absent, smaller lexicons get more.
+    /// Passes over the lexicon. If absent, smaller lexicons get more. Those with very many readings a letter then get
+    /// fewer, at up to 1.6 times the learning rate.
     pub epochs: Option<usize>,
     /// Letters in a batch. If absent, larger lexicons get more.
     pub batch: Option<usize>,
@@ -138,7 +168,7 @@ pub struct NetworkSettings {
     pub learning_rate: f64,
     /// AdamW's weight decay.
     pub weight_decay: f64,
-    /// Whether CPU backends find gradients with sparse vector code, which is much faster than tensor operations.
+    /// Whether CPU backends find and follow gradients with sparse vector code, which is much faster than tensor operations.
     pub fused: bool,
 }
 
@@ -154,6 +184,63 @@ impl Default for NetworkSettings {
             weight_decay: 0.05,
             fused: true,
         }
+    }
+}
+
+/// The recurrent networks and their training. What is absent follows from the size of the lexicon.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RescoringSettings {
+    /// Where they are trained. If absent, on a GPU if the build can use one, and else where the window network is.
+    pub backend: Option<Backend>,
+    /// How many there are. Every second one reads words from their end.
+    pub networks: Option<usize>,
+    /// The layers of each.
+    pub layers: Option<usize>,
+    /// The units of a layer, a multiple of 64.
+    pub units: Option<usize>,
+    /// Each network's passes over the lexicon.
+    pub epochs: Option<usize>,
+    /// Letters in a batch.
+    pub batch: Option<usize>,
+    /// The share of each layer's inputs silenced in training, rounded to sixteenths.
+    pub dropout: Option<f64>,
+    /// AdamW's highest rate.
+    pub learning_rate: f64,
+    /// AdamW's weight decay.
+    pub weight_decay: Option<f64>,
+}
+
+impl Default for RescoringSettings {
+    fn default() -> Self {
+        Self {
+            backend: None,
+            networks: None,
+            layers: None,
+            units: None,
+            epochs: None,
+            batch: None,
+            dropout: None,
+            learning_rate: 0.008,
+            weight_decay: None,
+        }
+    }
+}
+
+impl RescoringSettings {
+    fn check(&self) -> Result<(), SettingError> {
+        self.networks.map_or(Ok(()), |networks| within("rescoring.networks", networks, 1..=MAX_NETWORKS))?;
+        self.layers.map_or(Ok(()), |layers| within("rescoring.layers", layers, 1..=MAX_RECURRENT_LAYERS))?;
+        if let Some(units) = self.units {
+            let expected = format!("a multiple of {PANEL}, from {PANEL} to {MAX_UNITS}");
+            SettingError::require(is_layer(units), "rescoring.units", units, expected)?;
+        }
+        self.epochs.map_or(Ok(()), |epochs| within("rescoring.epochs", epochs, 1..=10_000))?;
+        self.batch.map_or(Ok(()), |batch| within("rescoring.batch", batch, 1..=16_384))?;
+        self.dropout.map_or(Ok(()), |dropout| within("rescoring.dropout", dropout, 0.0..=0.75))?;
+        within("rescoring.learning_rate", self.learning_rate, 0.000_001..=0.1)?;
+        self.weight_decay.map_or(Ok(()), |decay| within("rescoring.weight_decay", decay, 0.0..=5.0))
     }
 }
 
@@ -176,7 +263,10 @@ impl Settings {
         network.batch.map_or(Ok(()), |batch| within("network.batch", batch, 1..=16_384))?;
         network.dropout.map_or(Ok(()), |dropout| within("network.dropout", dropout, 0.0..=0.75))?;
         within("network.learning_rate", network.learning_rate, 0.000_001..=0.1)?;
-        within("network.weight_decay", network.weight_decay, 0.0..=5.0)
+        within("network.weight_decay", network.weight_decay, 0.0..=5.0)?;
+        let suits_kind = self.effort == Effort::Normal || self.kind == Kind::Best;
+        SettingError::require(suits_kind, "effort", "high", "normal for rules, which have no network")?;
+        self.rescoring.check()
     }
 
     pub(crate) fn spelling(&self) -> Spelling {
@@ -217,6 +307,15 @@ mod tests {
             "network.dropout = nan",
             "network.learning_rate = -1.0",
             "network.weight_decay = inf",
+            "effort = 'high'\nkind = 'rules'",
+            "rescoring.networks = 0",
+            "rescoring.layers = 9",
+            "rescoring.units = 100",
+            "rescoring.epochs = 0",
+            "rescoring.batch = 0",
+            "rescoring.dropout = 1.0",
+            "rescoring.learning_rate = nan",
+            "rescoring.weight_decay = -1.0",
         ] {
             let error = toml::from_str::<Settings>(line).unwrap().check().unwrap_err();
             assert_eq!(Some(error.key.as_str()), line.split(' ').next());

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rand::RngExt;
 
-use crate::{Alignment, Kind, Lexicon, Model, Settings};
+use crate::{Alignment, Effort, Kind, Lexicon, Model, Settings};
 
 fn pronounce(word: &str) -> String {
     let letters = word.as_bytes();
@@ -47,13 +47,21 @@ pub fn quick_settings() -> Settings {
     settings
 }
 
+pub fn high_settings() -> Settings {
+    let mut settings = Settings { effort: Effort::High, ..quick_settings() };
+    let rescoring = &mut settings.rescoring;
+    (rescoring.networks, rescoring.units, rescoring.epochs) = (Some(3), Some(64), Some(4));
+    (rescoring.batch, rescoring.backend) = (Some(64), Some(neural::Backend::Flex));
+    settings
+}
+
 pub fn rule_settings() -> Settings {
     Settings { kind: Kind::Rules, ..Settings::default() }
 }
 
 /// Settings for each kind of model that this build can train.
 pub fn each_kind() -> impl Iterator<Item = Settings> {
-    cfg!(feature = "training").then(quick_settings).into_iter().chain([rule_settings()])
+    [quick_settings(), high_settings()].into_iter().filter(|_| cfg!(feature = "training")).chain([rule_settings()])
 }
 
 pub fn toy_model() -> &'static Model {

@@ -14,6 +14,15 @@ impl Backend {
             Self::Wgpu => wgpu_device(),
         }
     }
+
+    /// The backend of this computer's GPU, if it has one that this build can use. A software driver does not count.
+    #[doc(hidden)]
+    pub fn of_gpu() -> Option<Self> {
+        #[cfg(feature = "wgpu")]
+        return wgpu_device().ok()?.identity()?.physical.map(|_| Self::Wgpu);
+        #[cfg(not(feature = "wgpu"))]
+        None
+    }
 }
 
 #[cfg(feature = "wgpu")]

@@ -6,9 +6,12 @@ mod search;
 pub(crate) use mix::Mix;
 pub use mix::Tuning;
 pub(crate) use search::Search;
+#[cfg(feature = "training")]
+pub(crate) use search::{LONGEST_RESCORED, Path, rescored};
 
 use crate::network::Network;
 use crate::ngram::Ngrams;
+use crate::recurrent::Ensemble;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Joint {
@@ -16,4 +19,12 @@ pub(crate) struct Joint {
     pub network: Network,
     pub mix: Mix,
     pub beam: usize,
+    pub rescoring: Option<Rescoring>,
+}
+
+/// What `--effort high` adds: networks that have the last word on the paths that the search finds.
+#[derive(Clone, Debug)]
+pub(crate) struct Rescoring {
+    pub ensemble: Ensemble,
+    pub mix: Mix<3>,
 }

@@ -3,26 +3,44 @@
 //! Time is linear in the word's length and in the beam's width.
 
 use base::Symbol;
-use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-use super::Joint;
+use super::{Joint, Rescoring};
 use crate::inventory::{Answer, Graphone, Inventory};
 use crate::network::{Activations, History};
 use crate::ngram::Context;
+use crate::recurrent::Ensemble;
 
 /// The search for one answer drops what is this many nats behind the leader.
-const MARGIN: f32 = 6.0;
+const MARGIN: f32 = 5.0;
+/// What it drops within this many nats more still lowers the probability of the answer.
+const COUNTED_BEYOND: f32 = 3.0;
+/// The network is slow to ask, so a path is dropped without that if this much more would put it past the margin.
+const USUAL_NETWORK_COST: f32 = 1.5;
 /// The search for a list keeps this many paths for each answer, since several paths may give the same phones.
 const PATHS_PER_ANSWER: usize = 4;
+/// Recurrent networks may overturn a wider margin, and choose from a beam that is this many times as wide.
+const RESCORED_MARGIN: f32 = 9.0;
+const RESCORED_BEAMS: usize = 2;
+/// They are too slow for what is longer than any word.
+pub(crate) const LONGEST_RESCORED: usize = 100;
 /// Narrows the beam for a word of many thousand letters, to bound time and memory.
 const MOST_STEPS: usize = 1 << 21;
 
 /// One way to read a whole word.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Path {
     pub graphones: Vec<Graphone>,
     /// Its costs under the n-gram model and under the network.
     pub costs: [f32; 2],
+}
+
+/// The costs of the `paths` of one word, with that under the `ensemble` as the third.
+pub(crate) fn rescored(paths: &[Path], ensemble: &Ensemble, inventory: &Inventory) -> Vec<[f32; 3]> {
+    let graphones: Vec<&[Graphone]> = paths.iter().map(|path| &path.graphones[..]).collect();
+    let has_choice = paths.len() > 1 && graphones[0].len() <= LONGEST_RESCORED;
+    let costs = if has_choice { ensemble.costs(&graphones, inventory) } else { vec![0.0; paths.len()] };
+    paths.iter().zip(costs).map(|(path, cost)| [path.costs[0], path.costs[1], cost]).collect()
 }
 
 /// A reading of the word's last letters.
@@ -44,6 +62,13 @@ struct Extension {
     graphone: Graphone,
 }
 
+impl Joint {
+    /// The width and the margin of the search for one answer.
+    pub fn first_search(&self, is_rescored: bool) -> (usize, f32) {
+        if is_rescored { (RESCORED_BEAMS * self.beam, RESCORED_MARGIN) } else { (self.beam, MARGIN) }
+    }
+}
+
 /// One thread's buffers for searching one model.
 #[derive(Debug)]
 pub(crate) struct Search<'a> {
@@ -55,21 +80,24 @@ pub(crate) struct Search<'a> {
     /// Each step taken, with the step before it.
     trail: Vec<(Graphone, u32)>,
     costs: [Vec<f32>; 2],
+    /// About how much of the word's probability the margin has left to the beam.
+    share_kept: f64,
 }
 
 impl<'a> Search<'a> {
     pub fn new(model: &'a Joint, inventory: &'a Inventory) -> Self {
         let activations = model.network.activations();
         let (beam, extensions, trail, costs) = Default::default();
-        Self { model, inventory, activations, beam, extensions, trail, costs }
+        Self { model, inventory, activations, beam, extensions, trail, costs, share_kept: 1.0 }
     }
 
     /// Up to `count` pronunciations, the likeliest first. The first does not depend on `count`.
     pub fn answers(&mut self, word: &[Symbol], count: usize) -> Vec<Answer> {
-        let paths = self.paths(word, self.model.beam, MARGIN);
+        let (width, margin) = self.model.first_search(self.model.rescoring.is_some());
+        let paths = self.paths(word, width, margin);
         let mut answers = self.merge(&paths);
         if count > 1 {
-            let paths = self.paths(word, self.model.beam.max(PATHS_PER_ANSWER * count), f32::INFINITY);
+            let paths = self.paths(word, width.max(PATHS_PER_ANSWER * count), f32::INFINITY);
             answers = led_by(answers.swap_remove(0), self.merge(&paths));
         }
         answers.truncate(count);
@@ -81,6 +109,7 @@ impl<'a> Search<'a> {
         let Self { model, inventory, .. } = *self;
         let width = width.min(MOST_STEPS / word.len().max(1)).max(1);
         let last_chance = word.iter().position(|&letter| inventory.can_sound(letter));
+        self.share_kept = 1.0;
         self.trail.clear();
         self.beam.clear();
         self.beam.push(Partial { context: model.ngrams.start(), ..Partial::default() });
@@ -120,7 +149,7 @@ impl<'a> Search<'a> {
         for (parent, partial) in (0..).zip(&self.beam) {
             ngrams.costs(&partial.context, choices.start, ngram_costs);
             let least = ngram_costs.iter().copied().fold(f32::INFINITY, f32::min);
-            if mix.total([partial.costs[0] + least, partial.costs[1]]) > bound {
+            if mix.total([partial.costs[0] + least, partial.costs[1]]) + USUAL_NETWORK_COST > bound {
                 continue;
             }
             if choices.len() > 1 {
@@ -129,20 +158,34 @@ impl<'a> Search<'a> {
             for (graphone, (ngram, network)) in choices.clone().zip(ngram_costs.iter().zip(&*network_costs)) {
                 let (graphone, costs) = (graphone as Graphone, [partial.costs[0] + ngram, partial.costs[1] + network]);
                 let total = mix.total(costs);
-                if total <= bound && (!must_sound || partial.has_phones || !self.inventory.sound(graphone).is_empty()) {
+                if total <= bound + COUNTED_BEYOND
+                    && (!must_sound || partial.has_phones || !self.inventory.sound(graphone).is_empty())
+                {
                     bound = bound.min(total + margin);
                     self.extensions.push(Extension { total, costs, parent, graphone });
                 }
             }
         }
-        self.extensions.retain(|extension| extension.total <= bound);
+        if margin.is_finite() {
+            let weight = |extension: &Extension| (bound - margin - extension.total).exp();
+            let all: f32 = self.extensions.iter().map(weight).sum();
+            self.extensions.retain(|extension| extension.total <= bound);
+            self.share_kept *= f64::from(self.extensions.iter().map(weight).sum::<f32>() / all);
+        }
     }
 
     /// Makes the best extensions the new beam.
     fn advance(&mut self, width: usize) {
-        self.extensions.sort_by(|one, other| one.total.total_cmp(&other.total));
+        let rank = |one: &Extension, other: &Extension| {
+            one.total.total_cmp(&other.total).then((one.parent, one.graphone).cmp(&(other.parent, other.graphone)))
+        };
+        if self.extensions.len() > width {
+            self.extensions.select_nth_unstable_by(width, rank);
+            self.extensions.truncate(width);
+        }
+        self.extensions.sort_unstable_by(rank);
         let parents = self.beam.len();
-        for &Extension { costs, parent, graphone, .. } in self.extensions.iter().take(width) {
+        for &Extension { costs, parent, graphone, .. } in &self.extensions {
             let (parent, sound) = (self.beam[parent as usize], self.inventory.sound(graphone));
             self.beam.push(Partial {
                 costs,
@@ -158,13 +201,23 @@ impl<'a> Search<'a> {
 
     /// Adds up the paths that give the same phones.
     fn merge(&self, paths: &[Path]) -> Vec<Answer> {
-        let shares = self.model.mix.shares(paths.iter().map(|path| path.costs));
-        let mut merged: FxHashMap<Vec<Symbol>, f64> = FxHashMap::default();
-        for (path, share) in paths.iter().zip(shares) {
-            *merged.entry(self.inventory.pronunciation(&path.graphones)).or_default() += share;
-        }
-        let answer = |(phones, probability): (_, f64)| Answer { phones, probability: probability.min(1.0) };
-        let mut answers: Vec<Answer> = merged.into_iter().map(answer).collect();
+        let shares: Vec<f64> = match &self.model.rescoring {
+            Some(Rescoring { ensemble, mix }) if paths[0].graphones.len() <= LONGEST_RESCORED => {
+                mix.shares(rescored(paths, ensemble, self.inventory).into_iter()).collect()
+            }
+            _ => self.model.mix.shares(paths.iter().map(|path| path.costs)).collect(),
+        };
+        let answer = |(path, share): (&Path, f64)| Answer {
+            phones: self.inventory.pronunciation(&path.graphones),
+            probability: share * self.share_kept,
+        };
+        let mut answers: Vec<Answer> = paths.iter().zip(shares).map(answer).collect();
+        answers.sort_by(|one, other| one.phones.cmp(&other.phones));
+        answers.dedup_by(|later, kept| {
+            let is_same = later.phones == kept.phones;
+            kept.probability = (kept.probability + if is_same { later.probability } else { 0.0 }).min(1.0);
+            is_same
+        });
         answers.sort_by(|one, other| other.probability.total_cmp(&one.probability).then(one.phones.cmp(&other.phones)));
         answers
     }
@@ -185,6 +238,8 @@ fn led_by(leader: Answer, mut answers: Vec<Answer>) -> Vec<Answer> {
 
 #[cfg(test)]
 mod tests {
+    use rustc_hash::FxHashMap;
+
     use super::*;
     use crate::model::Engine;
     use crate::testing::toy_model;

@@ -3,8 +3,13 @@
 //! The network's inputs are one-hot and most of its units are at rest, so every product that it needs is a short
 //! weighted sum of rows or a short list of dot products. The instruction set is chosen at run time.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
+
+use super::Scores;
+use crate::ragged::Ragged;
 
 /// A layer's width is a multiple of this: the floats that stay in registers, and the bits of one dropout mask.
 pub(crate) const PANEL: usize = 64;
@@ -61,6 +66,24 @@ impl Matrix {
         &self.values()[row * self.columns..][..self.columns]
     }
 
+    pub fn rows(&self, rows: Range<usize>) -> &[f32] {
+        &self.values()[rows.start * self.columns..rows.end * self.columns]
+    }
+
+    #[cfg(feature = "training")]
+    #[inline]
+    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
+        let columns = self.columns;
+        &mut self.values_mut()[row * columns..][..columns]
+    }
+
+    /// Adds the product of `sparse` and this matrix to `sum`, which has a row for each of `sparse`.
+    pub fn add_product(&self, sparse: &Ragged<Term>, sum: &mut [f32]) {
+        for (terms, sum) in sparse.rows().zip(sum.chunks_exact_mut(self.columns)) {
+            self.add_rows(terms, sum);
+        }
+    }
+
     /// Adds each term's row, times its factor, to `sum`.
     pub fn add_rows(&self, terms: &[Term], sum: &mut [f32]) {
         if !terms.is_empty() {
@@ -69,8 +92,16 @@ impl Matrix {
     }
 
     /// Replaces each term's factor by the dot product of its row and `vector`.
+    #[cfg(feature = "training")]
     pub fn dot_rows(&self, vector: &[f32], terms: &mut [Term]) {
         dispatch!(self.level, simd => dot_rows(simd, self.values(), vector, terms));
+    }
+
+    /// Sets each of `scores` to the dot products of one of `vectors` with `rows`.
+    pub fn score_together<const N: usize>(&self, rows: &[u32], vectors: [&[f32]; N], scores: &mut [Scores; N]) {
+        scores.iter_mut().for_each(|scores| scores.reset(rows.len()));
+        let scores = scores.each_mut().map(|scores| &mut **scores);
+        dispatch!(self.level, simd => score_together(simd, self.values(), rows, vectors, scores));
     }
 
     /// Appends the positive values of one row, times `scale`, where the mask for their panel has a bit set.
@@ -80,7 +111,7 @@ impl Matrix {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, panel: &[f32]) -> [f32x16<S>; PANEL / LANES] {
+pub(super) fn load<S: Simd>(simd: S, panel: &[f32]) -> [f32x16<S>; PANEL / LANES] {
     [
         f32x16::from_slice(simd, &panel[..LANES]),
         f32x16::from_slice(simd, &panel[LANES..2 * LANES]),
@@ -109,6 +140,7 @@ fn add_rows<S: Simd>(simd: S, values: &[f32], terms: &[Term], sum: &mut [f32]) {
     }
 }
 
+#[cfg(feature = "training")]
 #[inline(always)]
 fn dot_rows<S: Simd>(simd: S, values: &[f32], vector: &[f32], terms: &mut [Term]) {
     let (panels, _) = values.as_chunks::<PANEL>();
@@ -121,6 +153,34 @@ fn dot_rows<S: Simd>(simd: S, values: &[f32], vector: &[f32], terms: &mut [Term]
             totals[1] = one[3].mul_add(other[3], one[1].mul_add(other[1], totals[1]));
         }
         *product = (totals[0] + totals[1]).reduce_sum();
+    }
+}
+
+#[inline(always)]
+fn score_together<S: Simd, const N: usize>(
+    simd: S,
+    values: &[f32],
+    rows: &[u32],
+    vectors: [&[f32]; N],
+    mut scores: [&mut [f32]; N],
+) {
+    let (panels, _) = values.as_chunks::<PANEL>();
+    let count = vectors[0].len() / PANEL;
+    let vectors = vectors.map(|vector| &vector.as_chunks::<PANEL>().0[..count]);
+    for (place, &row) in rows.iter().enumerate() {
+        let mut totals = [[f32x16::splat(simd, 0.0); 2]; N];
+        for (index, panel) in panels[row as usize * count..][..count].iter().enumerate() {
+            for part in 0..PANEL / LANES {
+                let weights = f32x16::from_slice(simd, &panel[LANES * part..][..LANES]);
+                for (totals, vector) in totals.iter_mut().zip(vectors) {
+                    let values = f32x16::from_slice(simd, &vector[index][LANES * part..][..LANES]);
+                    totals[part % 2] = values.mul_add(weights, totals[part % 2]);
+                }
+            }
+        }
+        for ([even, odd], scores) in totals.into_iter().zip(&mut scores) {
+            scores[place] = (even + odd).reduce_sum();
+        }
     }
 }
 

@@ -6,6 +6,8 @@
 
 mod features;
 mod matrix;
+mod packed;
+mod scores;
 
 use std::iter::repeat;
 
@@ -16,6 +18,8 @@ use rustc_hash::FxHashMap;
 use features::Features;
 pub(crate) use features::History;
 pub(crate) use matrix::{Matrix, PANEL, Term};
+use packed::Packed;
+use scores::Scores;
 
 use crate::inventory::{Graphone, Inventory};
 use crate::ragged::Ragged;
@@ -35,16 +39,27 @@ pub(crate) struct Architecture {
     pub layers: [usize; 2],
 }
 
+/// Numbers the distinct sounds as they occur. Returns those of each letter's readings, and how many there are.
+pub(crate) fn sounds_by_letter(inventory: &Inventory) -> (Ragged<u32>, usize) {
+    let (mut choices, mut numbers) = (Ragged::default(), FxHashMap::default());
+    for letter in inventory.letters().symbols() {
+        choices.push(inventory.choices(letter).map(|graphone| {
+            let next = numbers.len() as u32;
+            *numbers.entry(inventory.sound(graphone as Graphone)).or_insert(next)
+        }));
+    }
+    (choices, numbers.len())
+}
+
+pub(crate) fn check_weights(weights: &[Matrix]) -> Result<(), &'static str> {
+    let are_tame = weights.iter().flat_map(Matrix::values).all(|weight| weight.abs() <= LARGEST_WEIGHT);
+    if are_tame { Ok(()) } else { Err("a weight of the network is huge, or not a number") }
+}
+
 impl Architecture {
     pub fn new(inventory: &Inventory, window: Width, layers: [usize; 2]) -> Self {
-        let (mut choices, mut rows) = (Ragged::default(), FxHashMap::default());
-        for letter in inventory.letters().symbols() {
-            choices.push(inventory.choices(letter).map(|graphone| {
-                let next = rows.len() as u32;
-                *rows.entry(inventory.sound(graphone as Graphone)).or_insert(next)
-            }));
-        }
-        Self { features: Features::new(inventory, window), choices, outputs: rows.len(), layers }
+        let (choices, outputs) = sounds_by_letter(inventory);
+        Self { features: Features::new(inventory, window), choices, outputs, layers }
     }
 
     pub fn window(&self) -> Width {
@@ -63,6 +78,8 @@ impl Architecture {
 pub(crate) struct Network {
     pub architecture: Architecture,
     pub weights: [Matrix; 3],
+    /// The first two of those, as they are run.
+    packed: [Packed; 2],
 }
 
 /// What one thread needs to run a network.
@@ -72,21 +89,20 @@ pub(crate) struct Activations {
     first: Matrix,
     second: Matrix,
     terms: Vec<Term>,
+    scores: [Scores; 1],
 }
 
 impl Network {
     /// `weights` must have the architecture's shapes.
     pub fn new(architecture: Architecture, weights: [Matrix; 3]) -> Result<Self, &'static str> {
         debug_assert_eq!(weights.each_ref().map(Matrix::shape), architecture.shapes());
-        if !weights.iter().flat_map(Matrix::values).all(|weight| weight.abs() <= LARGEST_WEIGHT) {
-            return Err("a weight of the network is huge, or not a number");
-        }
-        Ok(Self { architecture, weights })
+        check_weights(&weights)?;
+        Ok(Self { packed: [&weights[0], &weights[1]].map(Packed::of), architecture, weights })
     }
 
     pub fn activations(&self) -> Activations {
         let [first, second] = self.architecture.layers.map(|units| Matrix::zeros([1, units]));
-        Activations { spelling: first.clone(), first, second, terms: Vec::new() }
+        Activations { spelling: first.clone(), first, second, terms: Vec::new(), scores: Default::default() }
     }
 
     /// Sums the embeddings that all histories share at `position`.
@@ -94,51 +110,25 @@ impl Network {
         let Activations { spelling, terms, .. } = activations;
         terms.clear();
         self.architecture.features.of_spelling(word, position, terms);
-        spelling.values_mut().fill(0.0);
-        self.weights[0].add_rows(terms, spelling.values_mut());
+        self.packed[0].sum_rows(terms, None, spelling.values_mut());
     }
 
     /// Sets `costs` to the negative log probability of each reading of `letter`, the one last looked at.
     pub fn costs(&self, letter: Symbol, history: &History, activations: &mut Activations, costs: &mut [f32]) {
-        let Activations { spelling, first, second, terms } = activations;
-        let [embeddings, hidden, outputs] = &self.weights;
+        let Activations { spelling, first, second, terms, scores } = activations;
+        let ([embeddings, hidden], outputs) = (&self.packed, &self.weights[2]);
         terms.clear();
         self.architecture.features.of_history(history, terms);
-        first.values_mut().copy_from_slice(spelling.values());
-        embeddings.add_rows(terms, first.values_mut());
+        embeddings.sum_rows(terms, Some(spelling.values()), first.values_mut());
 
         terms.clear();
         first.positive_terms(0, repeat(u64::MAX), 1.0, terms);
-        second.values_mut().fill(0.0);
-        hidden.add_rows(terms, second.values_mut());
+        hidden.sum_rows(terms, None, second.values_mut());
         second.values_mut().iter_mut().for_each(|unit| *unit = unit.max(0.0));
 
-        let choices = self.architecture.choices.row(letter.index());
-        let log_total = softmax(outputs, choices, second.values(), terms, costs);
-        for (cost, &(_, score)) in costs.iter_mut().zip(&*terms) {
-            *cost = log_total - score;
-        }
+        outputs.score_together(self.architecture.choices.row(letter.index()), [second.values()], scores);
+        costs.copy_from_slice(&scores[0]);
+        let log_total = scores[0].soften();
+        costs.iter_mut().for_each(|cost| *cost = log_total - *cost);
     }
-}
-
-/// Fills `scores` and `probabilities` for the output rows in `choices`. Returns the log of the softmax's denominator.
-pub(crate) fn softmax(
-    outputs: &Matrix,
-    choices: &[u32],
-    units: &[f32],
-    scores: &mut Vec<Term>,
-    probabilities: &mut [f32],
-) -> f32 {
-    scores.clear();
-    scores.extend(choices.iter().map(|&row| (row, 0.0)));
-    outputs.dot_rows(units, scores);
-    let highest = scores.iter().fold(f32::MIN, |highest, &(_, score)| highest.max(score));
-    for (probability, &(_, score)) in probabilities.iter_mut().zip(&*scores) {
-        // The floor keeps the probabilities clear of slow subnormal numbers.
-        *probability = (score - highest).max(-40.0);
-    }
-    neural::simd::exp_in_place(probabilities);
-    let total: f32 = probabilities.iter().sum();
-    probabilities.iter_mut().for_each(|probability| *probability /= total);
-    highest + total.ln()
 }

@@ -4,7 +4,7 @@
 mod best;
 mod summary;
 
-pub use summary::Summary;
+pub use summary::{RescoringSummary, Summary};
 
 use crate::model::Engine;
 use crate::rules::RuleList;

@@ -1,5 +1,6 @@
 //! What training did.
 
+use neural::Backend;
 use serde::Serialize;
 
 use crate::{Alignment, Kind, Tuning};
@@ -24,8 +25,26 @@ pub struct Summary {
     pub epochs: Option<usize>,
     /// The result on held-out words, for [`Kind::Best`] on a lexicon large enough to spare some.
     pub held_out: Option<Tuning>,
+    /// The recurrent networks of [`Effort::High`](crate::Effort::High), unless they were stopped too early to be of use.
+    pub rescoring: Option<RescoringSummary>,
     /// False if the budget cut training short. The model works all the same.
     pub finished: bool,
+}
+
+/// What the training of the recurrent networks did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RescoringSummary {
+    /// How many there are.
+    pub networks: usize,
+    /// The finished epochs of each.
+    pub epochs: usize,
+    /// Where they were trained.
+    pub backend: Backend,
+    /// The weights of the n-gram model, the window network and the recurrent networks in the final ranking.
+    pub weights: [f32; 3],
+    /// The word error rate in percent on the held-out words, with two unfinished networks and weights fitted to them.
+    pub held_out_wer: Option<f64>,
 }
 
 impl Summary {
@@ -40,6 +59,7 @@ impl Summary {
             ngrams: None,
             epochs: None,
             held_out: None,
+            rescoring: None,
             finished: false,
         }
     }

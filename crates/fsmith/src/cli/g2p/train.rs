@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use g2p::{Kind, Progress, Settings};
+use g2p::{Effort, Kind, Progress, Settings};
 use morphism::Width;
 use neural::Backend;
 
@@ -18,6 +18,7 @@ use crate::jobs;
 const EXAMPLES: &str = "\
 Examples:
   fsmith g2p train lexicon.tsv -o english.g2p
+  fsmith g2p train lexicon.tsv -o english.g2p --effort high --checkpoint saved
   fsmith g2p train lexicon.tsv -o rules.g2p --kind rules --max-rules 500
   fsmith g2p train cmudict-0.7b -o english.g2p --encoding latin1 --fold-case --strip-stress";
 
@@ -31,19 +32,22 @@ pub struct Args {
     /// best, or rules that a person can read [default: best]
     #[arg(long)]
     kind: Option<Kind>,
+    /// normal, or high: up to 30 CPU minutes for recurrent networks that make fewer mistakes [default: normal]
+    #[arg(long)]
+    effort: Option<Effort>,
     /// Letters seen at once, an odd number [default: 11 for best, 9 for rules]
     #[arg(long, value_name = "N")]
     window: Option<Width>,
     /// The most rules that --kind rules keeps [default: 10000]
     #[arg(long, value_name = "N")]
     max_rules: Option<usize>,
-    /// The network's passes over the lexicon [default: more for smaller lexicons]
+    /// Each network's passes over the lexicon [default: more for smaller lexicons]
     #[arg(long, value_name = "N")]
     epochs: Option<usize>,
     /// The seed of every random choice [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// flex, ndarray or wgpu [default: flex]
+    /// flex, ndarray or wgpu [default: flex; for --effort high, wgpu if it is built in and finds a GPU]
     #[arg(long)]
     backend: Option<Backend>,
     /// Save the network here after each epoch, and resume the run found here
@@ -83,6 +87,7 @@ impl Args {
     fn settings(&self, console: &Console) -> Result<Settings> {
         let mut settings = self.source.settings(console)?;
         settings.kind = self.kind.unwrap_or(settings.kind);
+        settings.effort = self.effort.unwrap_or(settings.effort);
         settings.seed = self.seed.unwrap_or(settings.seed);
         settings.backend = self.backend.unwrap_or(settings.backend);
         if settings.kind == Kind::Rules {
@@ -93,6 +98,10 @@ impl Args {
             ensure!(self.max_rules.is_none(), "--max-rules is for rules; add --kind rules");
             settings.network.window = self.window.unwrap_or(settings.network.window);
             settings.network.epochs = self.epochs.or(settings.network.epochs);
+            if settings.effort == Effort::High {
+                settings.rescoring.epochs = self.epochs.or(settings.rescoring.epochs);
+                settings.rescoring.backend = self.backend.or(settings.rescoring.backend);
+            }
         }
         settings.check()?;
         Ok(settings)

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 use base::Budget;
-use g2p::{Kind, Lexicon, Model, Progress, Settings, Summary, TrainError, Training, Tuning};
+use g2p::{Kind, Lexicon, Model, Progress, RescoringSummary, Settings, Summary, TrainError, Training, Tuning};
 use serde::Serialize;
 
 /// What [`train`] gives.
@@ -56,14 +56,18 @@ pub fn train(
 
 impl Display for TrainedModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Summary { entries, letters, phones, rules, ngrams, epochs, held_out, .. } = self.summary;
+        let Summary { entries, letters, phones, rules, ngrams, epochs, held_out, rescoring, .. } = self.summary;
         let names = ["entries", "letters", "phones", "rules", "n-grams", "epochs"];
         for (name, count) in names.into_iter().zip([Some(entries), Some(letters), Some(phones), rules, ngrams, epochs])
         {
             count.into_iter().try_for_each(|count| writeln!(f, "{name:10}{count}"))?;
         }
-        let Some(Tuning { ngram_weight, network_weight, wer, words, .. }) = held_out else { return Ok(()) };
-        writeln!(f, "weights   n-grams {ngram_weight:.2}, network {network_weight:.2}")?;
-        writeln!(f, "held out  WER {wer:.1}% on {words} of the words, before they joined the rest")
+        if let Some(Tuning { ngram_weight, network_weight, wer, words, .. }) = held_out {
+            writeln!(f, "weights   n-grams {ngram_weight:.2}, network {network_weight:.2}")?;
+            writeln!(f, "held out  WER {wer:.1}% on {words} of the words, before they joined the rest")?;
+        }
+        let Some(RescoringSummary { networks, epochs, backend, held_out_wer, .. }) = rescoring else { return Ok(()) };
+        writeln!(f, "recurrent networks {networks}, epochs {epochs}, backend {backend}")?;
+        held_out_wer.map_or(Ok(()), |wer| writeln!(f, "rescored  WER {wer:.1}% on the same words"))
     }
 }

@@ -26,26 +26,45 @@ pub(super) struct Batch {
     /// For each hidden layer and example, a bit for each unit that dropout spares.
     pub masks: [Ragged<u64>; 2],
     layers: [usize; 2],
+    dropout: Dropout,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dropout {
     /// The chance that a unit is spared, in sixteenths.
     spared: u32,
 }
 
-impl Batch {
-    pub fn new(layers: [usize; 2], dropout: f64) -> Self {
-        let spared = ((1.0 - dropout) * f64::from(1 << RATE_BITS)).round() as u32;
-        Self { examples: Vec::new(), features: Ragged::default(), masks: Default::default(), layers, spared }
+impl Dropout {
+    pub fn new(rate: f64) -> Self {
+        Self { spared: ((1.0 - rate) * f64::from(1 << RATE_BITS)).round() as u32 }
     }
 
     /// The factor on spared units that keeps a layer's expected output.
-    pub fn scale(&self) -> f32 {
+    pub fn scale(self) -> f32 {
         (1 << RATE_BITS) as f32 / self.spared as f32
+    }
+
+    pub fn spared_bits(self, rng: &mut SeededRng) -> u64 {
+        random_bits(self.spared, rng)
+    }
+}
+
+impl Batch {
+    pub fn new(layers: [usize; 2], dropout: f64) -> Self {
+        let dropout = Dropout::new(dropout);
+        Self { examples: Vec::new(), features: Ragged::default(), masks: Default::default(), layers, dropout }
+    }
+
+    pub fn scale(&self) -> f32 {
+        self.dropout.scale()
     }
 
     pub fn push(&mut self, example: Example, features: impl IntoIterator<Item = Term>, rng: &mut SeededRng) {
         self.examples.push(example);
         self.features.push(features);
         for (masks, units) in self.masks.iter_mut().zip(self.layers) {
-            masks.push((0..units / PANEL).map(|_| random_bits(self.spared, rng)));
+            masks.push((0..units / PANEL).map(|_| self.dropout.spared_bits(rng)));
         }
     }
 

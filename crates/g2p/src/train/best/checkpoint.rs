@@ -1,18 +1,23 @@
-//! The network's training between two epochs, as plain arrays in a checkpoint folder.
+//! The networks' training between two epochs, as plain arrays in a checkpoint folder.
 
 use std::path::Path;
 
 use base::stored::Format;
 use base::{Fault, FileError, Fingerprint};
 use neural::optimiser::{Arrays, PARTS};
-use neural::{Blobs, Checkpoint, Job, ModelFile, Weights};
+use neural::{Backend, Blobs, Checkpoint, Job, ModelFile, Weights};
 use serde::{Deserialize, Serialize};
 
+use super::descent::Saved;
+use super::rescoring;
 use super::trainer::State;
+use crate::inventory::Inventory;
 use crate::network::LAYERS;
-use crate::{Alignment, BestSettings, RuleSettings, Settings, Tuning};
+use crate::{AlignSettings, Alignment, BestSettings, Effort, Kind, NetworkSettings, RuleSettings, Settings, Tuning};
 
 const FORMAT: Format = Format::new("fsmith-g2p-training", 2);
+const RESCORING_FORMAT: Format = Format::new("fsmith-g2p-rescoring", 1);
+const RESCORING: &str = "rescoring";
 const TRAINING: &str = "training";
 const CHANCES: &str = "chances";
 
@@ -29,55 +34,102 @@ struct Stored {
     steps: usize,
 }
 
-pub(super) struct Store(Checkpoint);
+#[derive(Serialize, Deserialize)]
+struct StoredRescoring {
+    position: rescoring::Position,
+    /// Those of each network.
+    steps: Vec<usize>,
+}
+
+/// An open folder, with what it held or is to hold next.
+pub(super) struct Store {
+    checkpoint: Checkpoint,
+    blobs: Blobs,
+}
 
 impl Store {
-    /// Opens or makes the folder, and gives the training that it holds.
-    pub fn open(
-        folder: &Path,
-        alignment: &Alignment,
-        settings: &Settings,
-    ) -> Result<(Self, Option<(Position, State)>), FileError> {
-        let (checkpoint, blobs) = Checkpoint::of(folder, &job(alignment, settings))?;
-        let store = Self(checkpoint);
-        let saved = blobs.map(|blobs| match blobs.get(TRAINING) {
-            Some(bytes) => store.decode(bytes),
-            None => version_1(&blobs).ok_or_else(|| store.misfit()),
-        });
-        let saved = saved.transpose()?;
-        Ok((store, saved))
+    /// Opens or makes the folder.
+    pub fn open(folder: &Path, alignment: &Alignment, settings: &Settings) -> Result<Self, FileError> {
+        let (checkpoint, saved) = Checkpoint::of(folder, &job(alignment, settings))?;
+        let mut store = Self { checkpoint, blobs: Blobs::new() };
+        match saved {
+            Some(blobs) if blobs.contains_key(TRAINING) => store.blobs = blobs,
+            Some(blobs) => {
+                let (position, state) = version_1(&blobs).ok_or_else(|| store.misfit())?;
+                store.set_window_network(position, &state);
+            }
+            None => (),
+        }
+        Ok(store)
     }
 
-    pub fn save(&self, position: Position, state: &State) -> Result<(), FileError> {
+    pub fn save(&self) -> Result<(), FileError> {
+        self.checkpoint.save(&self.blobs)
+    }
+
+    pub fn set_window_network(&mut self, position: Position, State { network, chances }: &State) {
         let mut arrays = Weights::default();
-        arrays.insert(CHANCES, &[state.chances.len()], &state.chances);
-        for (layer, parts) in LAYERS.iter().zip(&state.layers) {
-            for (part, values) in PARTS.iter().zip(parts) {
-                arrays.insert(&format!("{layer}.{part}"), &[values.len()], values);
-            }
-        }
-        let bytes = arrays.encode(FORMAT, &Stored { position, steps: state.steps });
-        self.0.save(&Blobs::from([(TRAINING.to_owned(), bytes)]))
+        arrays.insert(CHANCES, &[chances.len()], chances);
+        insert(&mut arrays, "", network);
+        self.blobs.insert(TRAINING.to_owned(), arrays.encode(FORMAT, &Stored { position, steps: network.steps }));
     }
 
-    fn decode(&self, bytes: &[u8]) -> Result<(Position, State), FileError> {
-        let (Stored { position, steps }, file) = ModelFile::decode(FORMAT, self.0.path().display(), bytes)?;
-        let mut layers = vec![Arrays::default(); LAYERS.len()];
-        for (layer, parts) in LAYERS.iter().zip(&mut layers) {
-            for (part, values) in PARTS.iter().zip(parts) {
-                *values = file.array(&format!("{layer}.{part}"))?.1;
-            }
+    pub fn window_network(&self) -> Result<Option<(Position, State)>, FileError> {
+        let Some(bytes) = self.blobs.get(TRAINING) else { return Ok(None) };
+        let (Stored { position, steps }, file) = ModelFile::decode(FORMAT, self.checkpoint.path().display(), bytes)?;
+        Ok(Some((position, State { network: read(&file, "", steps)?, chances: file.array(CHANCES)?.1 })))
+    }
+
+    pub fn set_rescoring(&mut self, position: &rescoring::Position, networks: impl IntoIterator<Item = Saved>) {
+        let (mut arrays, mut steps) = (Weights::default(), Vec::new());
+        for network in networks {
+            insert(&mut arrays, &format!("{}.", steps.len()), &network);
+            steps.push(network.steps);
         }
-        Ok((position, State { layers, steps, chances: file.array(CHANCES)?.1 }))
+        let stored = StoredRescoring { position: position.clone(), steps };
+        self.blobs.insert(RESCORING.to_owned(), arrays.encode(RESCORING_FORMAT, &stored));
+    }
+
+    pub fn rescoring(&self, inventory: &Inventory) -> Result<rescoring::Position, FileError> {
+        let position = self.decode_rescoring()?.map(|(stored, _)| stored.position).unwrap_or_default();
+        if position.trials.iter().all(|trial| trial.fits(inventory)) { Ok(position) } else { Err(self.misfit()) }
+    }
+
+    pub fn recurrent_networks(&self) -> Result<Vec<Saved>, FileError> {
+        let Some((stored, file)) = self.decode_rescoring()? else { return Ok(Vec::new()) };
+        stored.steps.iter().enumerate().map(|(number, &steps)| read(&file, &format!("{number}."), steps)).collect()
+    }
+
+    fn decode_rescoring(&self) -> Result<Option<(StoredRescoring, ModelFile<'_>)>, FileError> {
+        let path = self.checkpoint.path();
+        self.blobs.get(RESCORING).map(|bytes| ModelFile::decode(RESCORING_FORMAT, path.display(), bytes)).transpose()
     }
 
     pub fn misfit(&self) -> FileError {
         let cause = "this checkpoint does not fit the network";
-        FileError::new(Fault::Mismatch, self.0.path().display(), cause, "name another folder")
+        FileError::new(Fault::Mismatch, self.checkpoint.path().display(), cause, "name another folder")
     }
 }
 
-/// The network depends neither on the rules nor on the n-grams and the beam, so those may change when a run is resumed.
+fn insert(arrays: &mut Weights, prefix: &str, network: &Saved) {
+    for (layer, parts) in LAYERS.iter().zip(&network.layers) {
+        for (part, values) in PARTS.iter().zip(parts) {
+            arrays.insert(&format!("{prefix}{layer}.{part}"), &[values.len()], values);
+        }
+    }
+}
+
+fn read(file: &ModelFile, prefix: &str, steps: usize) -> Result<Saved, FileError> {
+    let mut layers = vec![Arrays::default(); LAYERS.len()];
+    for (layer, parts) in LAYERS.iter().zip(&mut layers) {
+        for (part, values) in PARTS.iter().zip(parts) {
+            *values = file.array(&format!("{prefix}{layer}.{part}"))?.1;
+        }
+    }
+    Ok(Saved { layers, steps })
+}
+
+/// The networks depend neither on the rules nor on the n-grams and the beam, so those may change when a run is resumed.
 fn job(alignment: &Alignment, settings: &Settings) -> Job<Settings> {
     let (mut lexicon, inventory) = (Fingerprint::default(), &alignment.inventory);
     for word in alignment.words.rows() {
@@ -87,10 +139,31 @@ fn job(alignment: &Alignment, settings: &Settings) -> Job<Settings> {
     let best = BestSettings { held_out: settings.best.held_out, ..BestSettings::default() };
     let deciding = Settings { rules: RuleSettings::default(), best, ..settings.clone() };
     // Version 1 kept only a digest of all the settings.
-    let digests =
-        [settings, &deciding].map(|it| Fingerprint::default().add(serde_json::to_vec(it).unwrap_or_default()).hex());
+    let digests = [settings, &deciding].map(released_digest);
     let job = Job::new("g2p train", deciding).input("lexicon", &lexicon);
     digests.iter().fold(job, |job, digest| job.released(&[("lexicon", &lexicon.hex()), ("settings", digest)]))
+}
+
+fn released_digest(settings: &Settings) -> String {
+    #[derive(Serialize)]
+    struct Released {
+        kind: Kind,
+        seed: u64,
+        backend: Backend,
+        fold_case: bool,
+        strip_stress: bool,
+        align: AlignSettings,
+        rules: RuleSettings,
+        best: BestSettings,
+        network: NetworkSettings,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        effort: Option<Effort>,
+    }
+    let Settings { kind, seed, backend, fold_case, strip_stress, align, rules, best, network, effort, .. } =
+        settings.clone();
+    let effort = (effort != Effort::Normal).then_some(effort);
+    let released = Released { kind, seed, backend, fold_case, strip_stress, align, rules, best, network, effort };
+    Fingerprint::default().add(serde_json::to_vec(&released).unwrap_or_default()).hex()
 }
 
 /// Version 1 holds the moments as a record of Burn 0.22. `burn-pack` reads that, and can stay when Burn moves on.
@@ -108,5 +181,5 @@ fn version_1(blobs: &Blobs) -> Option<(Position, State)> {
     };
     let layers = LAYERS.into_iter().enumerate().map(layer).collect::<Option<_>>()?;
     let position = serde_json::from_slice(blobs.get("position")?).ok()?;
-    Some((position, State { layers, steps, chances: blobs.get(CHANCES)?.clone() }))
+    Some((position, State { network: Saved { layers, steps }, chances: blobs.get(CHANCES)?.clone() }))
 }

@@ -5,14 +5,16 @@
 
 use std::ops::Range;
 
-use super::batch::Batch;
-use crate::network::{Architecture, Matrix, Term, softmax};
+use super::batch::{Batch, Example};
+use crate::network::{Architecture, Matrix, Term};
 use crate::ragged::Ragged;
 
 /// Examples go through each layer this many at a time, so that their activations and one matrix fit the cache.
 const SHARD: usize = 256;
 /// A reading whose probability is this close to its target adds nothing to the gradient.
 const NEGLIGIBLE: f32 = 1e-4;
+/// Among more readings than this, small errors are so many that ten times as much is neglected.
+const MANY_READINGS: usize = 256;
 
 /// The buffers of the two passes.
 #[derive(Debug)]
@@ -23,8 +25,9 @@ pub(super) struct Fused {
     second: Matrix,
     /// The first layer's units that fire.
     firing: Ragged<Term>,
-    /// The derivatives of the scores.
+    /// The derivatives of the scores, and where each example's lie among them.
     surprises: Ragged<Term>,
+    places: [usize; SHARD],
     transposed: Ragged<Term>,
     terms: Vec<Term>,
 }
@@ -33,7 +36,7 @@ impl Fused {
     pub fn new(architecture: &Architecture) -> Self {
         let [first, second] = architecture.layers.map(|units| Matrix::zeros([SHARD, units]));
         let [firing, surprises, transposed] = Default::default();
-        Self { first, second, firing, surprises, transposed, terms: Vec::new() }
+        Self { first, second, firing, surprises, places: [0; SHARD], transposed, terms: Vec::new() }
     }
 
     /// Adds the gradient of the batch's weighted cross-entropy to `gradients`. Returns each target's probability.
@@ -42,13 +45,13 @@ impl Fused {
         architecture: &Architecture,
         weights: &[Matrix; 3],
         batch: &Batch,
-        gradients: &mut [Vec<f32>; 3],
+        gradients: &mut [Matrix; 3],
     ) -> Vec<f32> {
-        let mut hits = Vec::with_capacity(batch.examples.len());
-        for start in (0..batch.examples.len()).step_by(SHARD) {
-            let shard = start..batch.examples.len().min(start + SHARD);
+        let mut hits = vec![0.0; batch.examples.len()];
+        for start in (0..hits.len()).step_by(SHARD) {
+            let shard = start..hits.len().min(start + SHARD);
             self.forward(weights, batch, shard.clone());
-            self.compare(architecture, &weights[2], batch, shard.clone(), &mut hits);
+            self.compare(architecture, &weights[2], &batch.examples[shard.clone()], &mut hits[shard.clone()]);
             self.backward(weights, batch, shard, gradients);
         }
         hits
@@ -71,40 +74,36 @@ impl Fused {
         }
     }
 
-    fn compare(
-        &mut self,
-        architecture: &Architecture,
-        outputs: &Matrix,
-        batch: &Batch,
-        shard: Range<usize>,
-        hits: &mut Vec<f32>,
-    ) {
-        let mut probabilities = Vec::new();
+    fn compare(&mut self, architecture: &Architecture, outputs: &Matrix, examples: &[Example], hits: &mut [f32]) {
+        let letters: Vec<_> = examples.iter().map(|example| example.letter).collect();
         self.surprises.clear();
-        for (row, example) in batch.examples[shard].iter().enumerate() {
-            let choices = architecture.choices.row(example.letter.index());
-            probabilities.resize(choices.len(), 0.0);
-            softmax(outputs, choices, self.second.row(row), &mut self.terms, &mut probabilities);
-            hits.push(probabilities[example.target]);
-            probabilities[example.target] -= 1.0;
-            let errors = choices.iter().zip(&probabilities).filter(|(_, error)| error.abs() > NEGLIGIBLE);
-            self.surprises.push(errors.map(|(&output, error)| (output, error * example.weight)));
-        }
+        outputs.each_softmax(&architecture.choices, &letters, self.second.values(), |row, chances| {
+            let Example { letter, target, weight } = examples[row];
+            let choices = architecture.choices.row(letter.index());
+            let negligible = if choices.len() > MANY_READINGS { 10.0 * NEGLIGIBLE } else { NEGLIGIBLE };
+            hits[row] = chances[target];
+            chances[target] -= 1.0;
+            self.places[row] = self.surprises.len();
+            self.surprises.push_with(|terms| {
+                chances.each_beyond(negligible, |at| terms.push((choices[at], chances[at] * weight)));
+            });
+        });
     }
 
-    fn backward(&mut self, weights: &[Matrix; 3], batch: &Batch, shard: Range<usize>, gradients: &mut [Vec<f32>; 3]) {
+    fn backward(&mut self, weights: &[Matrix; 3], batch: &Batch, shard: Range<usize>, gradients: &mut [Matrix; 3]) {
         let [embeddings, hidden, outputs] = weights;
-        let surprised: Vec<usize> = (0..shard.len()).filter(|&row| !self.surprises.row(row).is_empty()).collect();
+        let surprises = |row: usize| self.surprises.row(self.places[row]);
+        let surprised: Vec<usize> = (0..shard.len()).filter(|&row| !surprises(row).is_empty()).collect();
         let rows = || surprised.iter().copied();
         let scale = batch.scale();
 
-        self.transposed.set_to_transpose(rows().map(|row| (row, self.surprises.row(row))), outputs.shape()[0]);
-        self.second.add_product(&self.transposed, &mut gradients[2]);
+        self.transposed.set_to_transpose(rows().map(|row| (row, surprises(row))), outputs.shape()[0]);
+        self.second.add_product(&self.transposed, gradients[2].values_mut());
 
         let mut derivatives = vec![0.0; hidden.shape()[1]];
         for row in rows() {
             derivatives.fill(0.0);
-            outputs.add_rows(self.surprises.row(row), &mut derivatives);
+            outputs.add_rows(surprises(row), &mut derivatives);
             for (unit, &derivative) in self.second.row_mut(row).iter_mut().zip(&derivatives) {
                 *unit = if *unit > 0.0 { derivative * scale } else { 0.0 };
             }
@@ -115,28 +114,15 @@ impl Fused {
             self.first.set_row(row, &self.terms);
         }
         self.transposed.set_to_transpose(rows().map(|row| (row, self.firing.row(row))), hidden.shape()[0]);
-        self.second.add_product(&self.transposed, &mut gradients[1]);
+        self.second.add_product(&self.transposed, gradients[1].values_mut());
 
         let features = rows().map(|row| (row, batch.features.row(shard.start + row)));
         self.transposed.set_to_transpose(features, embeddings.shape()[0]);
-        self.first.add_product(&self.transposed, &mut gradients[0]);
+        self.first.add_product(&self.transposed, gradients[0].values_mut());
     }
 }
 
 impl Matrix {
-    #[inline]
-    fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        let columns = self.shape()[1];
-        &mut self.values_mut()[row * columns..][..columns]
-    }
-
-    /// Adds the product of `sparse` and this matrix to `sum`, which has a row for each of `sparse`.
-    fn add_product(&self, sparse: &Ragged<Term>, sum: &mut [f32]) {
-        for (terms, sum) in sparse.rows().zip(sum.chunks_exact_mut(self.shape()[1])) {
-            self.add_rows(terms, sum);
-        }
-    }
-
     /// Makes one row zero, but for the columns that `terms` give.
     fn set_row(&mut self, row: usize, terms: &[Term]) {
         let row = self.row_mut(row);

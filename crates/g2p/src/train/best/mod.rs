@@ -3,10 +3,13 @@
 //! Some words are held out for the first three quarters of the epochs. The two models' weights are tuned on them, and
 //! they then join the rest. So the finished model has learned from every entry, and the network is trained only once.
 
+mod adam;
 mod batch;
 mod checkpoint;
+mod descent;
 mod fused;
 mod module;
+mod rescoring;
 #[cfg(test)]
 mod tests;
 mod trainer;
@@ -19,12 +22,14 @@ use base::seeded;
 use rand::seq::SliceRandom;
 
 use self::checkpoint::{Position, Store};
+use self::rescoring::Schedule;
 use self::trainer::Trainer;
+use self::tuning::Trial;
 use super::summary::Summary;
 use crate::joint::{Joint, Mix};
 use crate::model::Engine;
 use crate::ngram::Ngrams;
-use crate::{Alignment, Kind, Model, Progress, Settings, Stage, TrainError, Training, Tuning};
+use crate::{Alignment, Effort, Kind, Model, Progress, Settings, Stage, TrainError, Training, Tuning};
 
 const MOST_HELD_OUT: usize = 2000;
 /// The words to tune on once the budget is spent.
@@ -33,74 +38,103 @@ const MOST_TUNED_ON_IN_HASTE: usize = 250;
 const NGRAMS: Limit = Limit::new(50_000_000, "n-grams in a model", "lower `best.order`");
 
 pub(super) fn train(training: &Training) -> Result<(Model, Summary), TrainError> {
-    training.settings.backend.device()?;
+    let Training { settings, budget, .. } = training;
+    settings.backend.device()?;
     let alignment = Alignment::of(training)?;
-    let (joint, position, finished) = train_joint(&alignment, training)?;
+    let plan = (settings.effort == Effort::High).then(|| Schedule::with_layout(&alignment, training)).transpose()?;
+    // An alignment that was cut short is not the one that a checkpoint belongs to.
+    let folder = training.checkpoint.filter(|_| !budget.is_spent());
+    let mut checkpoint = folder.map(|folder| Store::open(folder, &alignment, settings)).transpose()?;
+    let mut later = checkpoint.as_ref().map_or(Ok(Default::default()), |it| it.rescoring(&alignment.inventory))?;
+    let (held_out, kept) = hold_out(&alignment, settings);
+    let (mut joint, position, mut finished) =
+        train_joint(&alignment, training, (&held_out, &kept), &mut later, &mut checkpoint)?;
+    let mut rescoring = None;
+    if let Some(plan) = plan.filter(|_| finished) {
+        let trained;
+        (trained, finished) = rescoring::train(&alignment, training, &plan, &kept, later, checkpoint)?;
+        (joint.rescoring, rescoring) = trained.unzip();
+    }
     let summary = Summary {
         ngrams: Some(joint.ngrams.len()),
         epochs: Some(position.epochs),
         held_out: position.tuning,
+        rescoring,
         finished,
         ..Summary::new(Kind::Best, &alignment)
     };
     let engine = Engine::Joint(Box::new(joint));
-    Ok((Model { spelling: training.settings.spelling(), inventory: alignment.inventory, engine }, summary))
+    Ok((Model { spelling: settings.spelling(), inventory: alignment.inventory, engine }, summary))
 }
 
-/// Returns the model, how far training came, and whether that was to the end.
-fn train_joint(alignment: &Alignment, training: &Training) -> Result<(Joint, Position, bool), TrainError> {
+fn before_tuning(epochs: usize) -> usize {
+    epochs - epochs / 4
+}
+
+/// Returns the model, how far training came, and whether that was to the end. Leaves in `later` what rescoring needs.
+fn train_joint(
+    alignment: &Alignment,
+    training: &Training,
+    (held_out, kept): (&[Range<usize>], &[usize]),
+    later: &mut rescoring::Position,
+    checkpoint: &mut Option<Store>,
+) -> Result<(Joint, Position, bool), TrainError> {
     let Training { settings, budget, .. } = training;
     let (mut trainer, mut position) = (Trainer::new(alignment, settings)?, Position::default());
-    let mut checkpoint = None;
-    // An alignment that was cut short is not the one that a checkpoint belongs to.
-    if let Some(folder) = training.checkpoint.filter(|_| !budget.is_spent()) {
-        let (opened, saved) = Store::open(folder, alignment, settings)?;
-        if let Some((saved, state)) = saved {
-            let restored = trainer.restored(state).filter(|trainer| saved.epochs <= trainer.epochs());
-            (trainer, position) = (restored.ok_or_else(|| opened.misfit())?, saved);
-            tracing::info!("resuming after epoch {} of {}", position.epochs, trainer.epochs());
-        }
-        checkpoint = Some(opened);
+    if let Some(checkpoint) = checkpoint
+        && let Some((saved, state)) = checkpoint.window_network()?
+    {
+        (trainer, position) = (trainer.restored(state, saved.epochs).ok_or_else(|| checkpoint.misfit())?, saved);
+        tracing::info!("resuming after epoch {} of {}", position.epochs, trainer.epochs());
     }
 
-    let (held_out, kept) = hold_out(alignment, settings);
     let all: Vec<usize> = (0..alignment.words.len()).collect();
     let total = trainer.epochs();
-    let before_tuning = total - total / 4;
+    let before_tuning = before_tuning(total);
 
     // The n-grams come first, so that little is left to do when the budget is spent.
     training.report(Progress { stage: Stage::Ngrams, done: 0, total: 1 });
     let ngrams = count_ngrams(&all, alignment, training)?;
     let needs_tuning = position.epochs < before_tuning && !held_out.is_empty();
-    let mut tuning_ngrams = needs_tuning.then(|| count_ngrams(&kept, alignment, training)).transpose()?;
+    let mut tuning_ngrams = needs_tuning.then(|| count_ngrams(kept, alignment, training)).transpose()?;
     let model = |trainer: &Trainer, ngrams: Ngrams, mix: Mix| -> Result<Joint, TrainError> {
         let network = trainer.network().map_err(|_| TrainError::Diverged)?;
-        Ok(Joint { ngrams, network, mix, beam: settings.best.beam })
+        Ok(Joint { ngrams, network, mix, beam: settings.best.beam, rescoring: None })
     };
-    let mut tune = |trainer: &Trainer, most_words: usize| -> Result<Option<Tuning>, TrainError> {
+    let mut tune = |trainer: &Trainer, most_words: usize| -> Result<Option<(Tuning, Joint)>, TrainError> {
         let Some(ngrams) = tuning_ngrams.take() else { return Ok(None) };
         let words = &held_out[..held_out.len().min(most_words)];
-        Ok(Some(Tuning::on(words, &model(trainer, ngrams, Mix::default())?, alignment)))
+        let mut model = model(trainer, ngrams, Mix::default())?;
+        let tuning = Tuning::on(words, &model, alignment);
+        model.mix = tuning.mix();
+        Ok(Some((tuning, model)))
     };
 
     while position.epochs < total {
         training.report(Progress { stage: Stage::Network, done: position.epochs, total });
-        let rows = if position.epochs < before_tuning { &kept } else { &all };
-        if !trainer.run_epoch(position.epochs, rows.clone(), budget) {
+        let rows = if position.epochs < before_tuning { kept } else { &all };
+        if !trainer.run_epoch(position.epochs, rows.to_vec(), budget) {
             break;
         }
         position.epochs += 1;
         tracing::info!("epoch {} of {total}", position.epochs);
-        if position.epochs == before_tuning {
-            position.tuning = tune(&trainer, MOST_HELD_OUT)?;
+        if position.epochs == before_tuning
+            && let Some((tuning, model)) = tune(&trainer, MOST_HELD_OUT)?
+        {
+            position.tuning = Some(tuning);
+            if settings.effort == Effort::High {
+                later.trials = Trial::to_rescore(held_out, &model, alignment);
+                checkpoint.iter_mut().for_each(|checkpoint| checkpoint.set_rescoring(later, []));
+            }
         }
-        if let Some(checkpoint) = &checkpoint {
-            checkpoint.save(position, &trainer.state())?;
+        if let Some(checkpoint) = checkpoint {
+            checkpoint.set_window_network(position, &trainer.state());
+            checkpoint.save()?;
         }
     }
     // A network that was stopped early needs tuning most of all.
     if position.epochs < before_tuning {
-        position.tuning = tune(&trainer, MOST_TUNED_ON_IN_HASTE)?;
+        position.tuning = tune(&trainer, MOST_TUNED_ON_IN_HASTE)?.map(|(tuning, _)| tuning);
     }
     let mix = position.tuning.map_or_else(Mix::default, Tuning::mix);
     Ok((model(&trainer, ngrams, mix)?, position, position.epochs == total))

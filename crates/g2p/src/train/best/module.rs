@@ -1,4 +1,4 @@
-//! The network as a Burn module, with its loss in tensor operations that run on any backend.
+//! A network's weights as a Burn module, and the window network's loss in tensor operations that run on any backend.
 
 use burn::module::{Module, Param, ParamId};
 use burn::tensor::activation::{log_softmax, relu};
@@ -8,15 +8,13 @@ use super::batch::Batch;
 use crate::network::{Architecture, Matrix, PANEL};
 
 /// Added to the score of an output that is not among the letter's readings.
-const EXCLUDED: f32 = -1e9;
+pub(super) const EXCLUDED: f32 = -1e9;
 
+/// The shapes are those of [`Architecture`], or of [`Layout`](crate::recurrent::Layout).
 #[derive(Module, Debug)]
 pub(super) struct Layers {
-    /// `[features, first layer]`
     embeddings: Param<Tensor<2>>,
-    /// `[first layer, second layer]`
     hidden: Param<Tensor<2>>,
-    /// `[outputs, second layer]`
     outputs: Param<Tensor<2>>,
 }
 
@@ -30,33 +28,24 @@ impl Layers {
         Self { embeddings, hidden, outputs }
     }
 
-    fn parameters(&self) -> [&Param<Tensor<2>>; 3] {
-        [&self.embeddings, &self.hidden, &self.outputs]
+    pub fn values(&self) -> [Tensor<2>; 3] {
+        [&self.embeddings, &self.hidden, &self.outputs].map(Param::val)
     }
 
-    pub fn copy_to(&self, weights: &mut [Matrix; 3]) {
-        for (parameter, matrix) in self.parameters().into_iter().zip(weights) {
-            matrix.values_mut().copy_from_slice(floats(&parameter.val().into_data()));
-        }
+    pub fn weights(&self) -> [Matrix; 3] {
+        self.values().map(|values| Matrix::new(values.dims(), floats(&values.into_data())))
     }
 
-    /// Gradients that were found elsewhere, in the form that an optimiser takes.
-    pub fn adopt(&self, mut gradients: [Vec<f32>; 3]) -> [Tensor<2>; 3] {
-        std::array::from_fn(|layer| {
-            let weights = self.parameters()[layer].val().inner();
-            tensor(std::mem::take(&mut gradients[layer]), weights.dims(), &weights.device())
-        })
+    pub fn gradients_of(&self, loss: Tensor<1>) -> [Tensor<2>; 3] {
+        let mut all = loss.backward();
+        self.values().map(|values| values.grad_remove(&mut all).expect("every layer is in the loss"))
     }
 
     /// The gradient of the batch's weighted cross-entropy, by autodiff, and each target's probability.
     pub fn gradients(&self, architecture: &Architecture, batch: &Batch) -> ([Tensor<2>; 3], Vec<f32>) {
         let device = self.hidden.val().device();
         let count = batch.examples.len();
-        let table = |columns: usize, rest: f32, fill: &dyn Fn(usize, &mut [f32])| {
-            let mut values = vec![rest; count * columns];
-            values.chunks_mut(columns).enumerate().for_each(|(example, row)| fill(example, row));
-            tensor(values, [count, columns], &device)
-        };
+        let table = |columns, rest, fill: &dyn Fn(usize, &mut [f32])| table([count, columns], rest, &device, fill);
         let choices = |example: usize| architecture.choices.row(batch.examples[example].letter.index());
         let features = table(architecture.features.len(), 0.0, &|example, row| {
             batch.features.row(example).iter().for_each(|&(feature, factor)| row[feature as usize] += factor);
@@ -82,9 +71,15 @@ impl Layers {
         let scores = second.matmul(self.outputs.val().transpose()) + allowed;
         let log_hits = (log_softmax(scores, 1) * targets).sum_dim(1);
         let hits = floats(&log_hits.clone().into_data()).iter().map(|log| log.exp()).collect();
-        let mut all = (log_hits * weights).sum().neg().backward();
-        (self.parameters().map(|it| it.val().grad_remove(&mut all).expect("every layer is in the loss")), hits)
+        (self.gradients_of((log_hits * weights).sum().neg()), hits)
     }
+}
+
+/// A tensor that is `rest` but for what `fill` writes into each numbered row.
+pub(super) fn table(shape: [usize; 2], rest: f32, device: &Device, fill: &dyn Fn(usize, &mut [f32])) -> Tensor<2> {
+    let mut values = vec![rest; shape[0] * shape[1]];
+    values.chunks_mut(shape[1]).enumerate().for_each(|(number, row)| fill(number, row));
+    tensor(values, shape, device)
 }
 
 fn tensor(values: Vec<f32>, shape: [usize; 2], device: &Device) -> Tensor<2> {
@@ -96,11 +91,13 @@ fn floats(data: &TensorData) -> &[f32] {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use neural::Backend;
     use rand::RngExt;
 
+    use super::super::adam::Adam;
     use super::super::batch::Example;
+    use super::super::descent::optimiser;
     use super::super::fused::Fused;
     use super::super::trainer::initial_weights;
     use super::*;
@@ -135,7 +132,7 @@ mod tests {
         (network, batch, hits)
     }
 
-    fn assert_close(found: &[f32], expected: &[f32]) {
+    pub fn assert_close(found: &[f32], expected: &[f32]) {
         let largest = expected.iter().fold(0.0_f32, |largest, value| largest.max(value.abs()));
         assert!(largest > 0.0 && found.len() == expected.len());
         for (found, expected) in found.iter().zip(expected) {
@@ -145,17 +142,37 @@ mod tests {
 
     #[test]
     fn fused_gradients_are_those_of_autodiff() {
-        let (Network { architecture, weights }, batch, _) = every_letter(0.25);
+        let (Network { architecture, weights, .. }, batch, _) = every_letter(0.25);
         assert!(batch.examples.len() > 600, "several shards are needed");
-        let mut fused = weights.each_ref().map(|matrix| vec![0.0; matrix.values().len()]);
+        let mut fused = architecture.shapes().map(Matrix::zeros);
         let fused_hits = Fused::new(&architecture).run(&architecture, &weights, &batch, &mut fused);
         for backend in [Backend::Flex, Backend::Ndarray] {
             let layers = Layers::new(&weights, &backend.device().unwrap().autodiff());
             let (gradients, hits) = layers.gradients(&architecture, &batch);
             assert_close(&fused_hits, &hits);
             for (gradient, fused) in gradients.into_iter().zip(&fused) {
-                assert_close(fused, floats(&gradient.into_data()));
+                assert_close(fused.values(), floats(&gradient.into_data()));
             }
+        }
+    }
+
+    #[test]
+    fn fused_steps_are_those_of_burns_optimiser() {
+        let (Network { architecture, mut weights, .. }, batch, _) = every_letter(0.25);
+        let (mut layers, mut optimiser) = (Layers::new(&weights, &Device::flex().autodiff()), optimiser(0.5));
+        let mut adam = Adam::new(architecture.shapes(), 0.5);
+        for rate in [0.01, 0.03, 0.02] {
+            let (gradients, _) = layers.gradients(&architecture, &batch);
+            for (own, gradient) in adam.gradients.iter_mut().zip(gradients.clone()) {
+                own.values_mut().copy_from_slice(floats(&gradient.into_data()));
+            }
+            adam.step(&mut weights, rate);
+            layers = optimiser.step_along(layers, gradients, rate);
+        }
+        let (found, expected) = (adam.arrays(&weights), optimiser.arrays(&layers));
+        for (found, expected) in found.iter().zip(&expected) {
+            assert!(found[0] == expected[0], "the weights are the same to the last bit");
+            found.iter().zip(expected).for_each(|(found, expected)| assert_close(found, expected));
         }
     }
 
@@ -163,6 +180,10 @@ mod tests {
     fn the_finished_network_computes_what_the_module_does() {
         let (network, batch, hits) = every_letter(0.0);
         let layers = Layers::new(&network.weights, &Device::flex().autodiff());
-        assert_close(&hits, &layers.gradients(&network.architecture, &batch).1);
+        // It runs on weights of 16 bits.
+        let expected = layers.gradients(&network.architecture, &batch).1;
+        assert!(
+            hits.len() == expected.len() && hits.iter().zip(expected).all(|(own, exact)| (own - exact).abs() < 0.01)
+        );
     }
 }

@@ -1,7 +1,7 @@
 use base::Budget;
 use neural::Backend;
 
-use crate::testing::{quick_settings, toy_lexicon};
+use crate::testing::{high_settings, quick_settings, toy_lexicon};
 use crate::*;
 
 #[test]
@@ -48,6 +48,50 @@ fn a_run_that_was_stopped_gives_a_model_and_resumes_to_the_same_bytes() {
         let other = Training::new(&toy_lexicon(200, 1), &settings).checkpoint(Some(folder.path())).run();
         assert!(other.unwrap_err().to_string().contains("differs: lexicon"));
     }
+}
+
+#[test]
+fn recurrent_networks_learn_what_the_others_cannot_see() {
+    // A word's first letter tells whether its last `o` is long, and the window network sees no order so far off.
+    let entry = |number: usize| {
+        let middle: String = (0..5).map(|place| ["t", "n", "a", "i"][number >> (2 * place) & 3]).collect();
+        let word = format!("{}{middle}o", ["ai", "ia"][number >> 10 & 1]);
+        let phones = word.to_uppercase().chars().map(|phone| format!("{phone} ")).collect::<String>();
+        (word.clone(), phones.replace('O', if word.starts_with('a') { "OW" } else { "O" }))
+    };
+    let [seen, unseen] = [0, 1].map(|first| Lexicon::new("far", (first..2048).step_by(7).map(entry)).unwrap());
+    for fused in [true, false] {
+        let mut settings = high_settings();
+        (settings.network.fused, settings.network.window) = (fused, morphism::Width::new(1).unwrap());
+        (settings.rescoring.networks, settings.rescoring.epochs, settings.best.order) = (Some(2), Some(8), 2);
+        let model = Model::train(&seen, &settings).unwrap();
+        let wer = Model::from_bytes("model", &model.to_bytes()).unwrap().evaluate(&unseen).wer;
+        settings.effort = Effort::Normal;
+        let usual_wer = Model::train(&seen, &settings).unwrap().evaluate(&unseen).wer;
+        assert!(wer < 5.0 && usual_wer > 15.0, "{fused}: {wer} and {usual_wer}");
+    }
+}
+
+#[test]
+fn high_effort_stops_in_any_stage_and_resumes_to_the_same_bytes() {
+    let (lexicon, settings, folder) = (toy_lexicon(200, 0), high_settings(), tempfile::tempdir().unwrap());
+    let training = || Training::new(&lexicon, &settings).checkpoint(Some(folder.path()));
+    let stops = [(Stage::Network, 7), (Stage::Rescoring, 0), (Stage::Rescoring, 2), (Stage::Rescoring, 3)];
+    for (stop, epochs) in stops.into_iter().zip([None, None, Some(2), Some(3)]) {
+        let budget = Budget::unlimited();
+        let watch = |progress: Progress| {
+            if (progress.stage, progress.done) == stop {
+                budget.cancel();
+            }
+        };
+        let (early, summary) = training().budget(budget.clone()).on_progress(&watch).run().unwrap();
+        assert_eq!((summary.finished, summary.rescoring.map(|it| it.epochs)), (false, epochs));
+        assert_eq!(early.predict("tino").phones(), ["T", "I", "N", "O"]);
+    }
+    let no_repeats = |progress: Progress| assert!(progress.stage != Stage::Rescoring || progress.done == 3);
+    let (resumed, summary) = training().on_progress(&no_repeats).run().unwrap();
+    assert!(summary.finished && resumed.to_bytes() == Model::train(&lexicon, &settings).unwrap().to_bytes());
+    assert_eq!(resumed.predict(&"tino".repeat(50)).phones().len(), 200);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Training the network with Burn's AdamW, an epoch at a time.
+//! Training the network with AdamW, an epoch at a time.
 //!
 //! Most letters are easy after the first epoch. One that the network last got right with confidence is mostly passed
 //! over, so the time goes to the hard ones. Every random choice follows from the seed and the epoch.
@@ -6,31 +6,29 @@
 //! An epoch takes time in proportion to the letters that it does not pass over, times the weights that they reach.
 
 use base::{Budget, SeededRng, seeded};
-use burn::optim::AdamWConfig;
 use neural::BackendError;
-use neural::optimiser::{Arrays, Optimiser};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
 
 use super::batch::{Batch, Example};
+use super::descent::{Descent, Saved, rate_share};
 use super::fused::Fused;
-use super::module::Layers;
 use crate::network::{Architecture, History, Matrix, Network};
 use crate::{Alignment, NetworkSettings, Settings};
 
-/// The share of training over which the learning rate rises. It then falls to zero.
-const WARM_UP: f64 = 0.03;
 /// A letter whose right reading lacks this much probability is in every epoch. An easier one is in fewer, down to a share.
 const HARD_ERROR: f32 = 0.05;
 const LEAST_CHANCE: f32 = 0.1;
 const INPUT_DROPOUT: f32 = 0.05;
+/// Few alphabets give their letters more readings than this, on average, unless the outputs are syllables.
+const USUAL_READINGS: f64 = 60.0;
+const MOST_HASTE: f64 = 2.5;
 const EMBEDDING_DEVIATION: f32 = 0.05;
 
 /// All that later epochs depend on.
 pub(super) struct State {
-    pub layers: Vec<Arrays>,
-    pub steps: usize,
+    pub network: Saved,
     pub chances: Vec<u8>,
 }
 
@@ -40,15 +38,20 @@ struct Schedule {
     epochs: usize,
     batch: usize,
     dropout: f64,
+    rate: f64,
 }
 
 impl Schedule {
-    fn new(settings: &NetworkSettings, letters: usize) -> Self {
+    /// A letter costs more where it has many `readings`, so there are then fewer passes, with longer steps.
+    fn new(settings: &NetworkSettings, letters: usize, readings: f64) -> Self {
         let millions = letters as f64 / 1e6;
+        let haste = if settings.epochs.is_some() { 1.0 } else { (readings / USUAL_READINGS).clamp(1.0, MOST_HASTE) };
+        let weighed = millions * haste * haste;
         Self {
-            epochs: settings.epochs.unwrap_or((12.0 * millions.powf(-0.3)).clamp(12.0, 50.0) as usize),
-            batch: settings.batch.unwrap_or((1024.0 * millions.sqrt()).clamp(32.0, 1024.0) as usize),
-            dropout: settings.dropout.unwrap_or((0.125 - 0.125 * millions.log10()).clamp(0.125, 0.375)),
+            epochs: settings.epochs.unwrap_or(((12.0 * millions.powf(-0.3)).clamp(12.0, 50.0) / haste) as usize),
+            batch: settings.batch.unwrap_or((1024.0 * weighed.sqrt()).clamp(32.0, 1024.0) as usize),
+            dropout: settings.dropout.unwrap_or((0.125 - 0.125 * weighed.log10()).clamp(0.125, 0.375)),
+            rate: settings.learning_rate * haste.sqrt(),
         }
     }
 }
@@ -58,11 +61,8 @@ pub(crate) struct Trainer<'a> {
     settings: &'a Settings,
     architecture: Architecture,
     schedule: Schedule,
-    layers: Layers,
-    optimiser: Optimiser,
-    fused: Option<Fused>,
-    /// The weights of `layers` in main memory, as of the last step.
-    weights: [Matrix; 3],
+    descent: Descent,
+    fused: Fused,
     /// For each letter of each word, its chance in 255 of being in the next epoch.
     chances: Vec<u8>,
 }
@@ -70,21 +70,19 @@ pub(crate) struct Trainer<'a> {
 impl<'a> Trainer<'a> {
     pub fn new(alignment: &'a Alignment, settings: &'a Settings) -> Result<Self, BackendError> {
         let network = &settings.network;
-        let device = settings.backend.device()?.autodiff();
         let architecture = Architecture::new(&alignment.inventory, network.window, network.layers);
         let weights = initial_weights(&architecture, settings.seed);
         let letters = alignment.words.items().len();
-        let adam = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-6);
+        let choices = |&graphone| alignment.inventory.choices(alignment.inventory.letter(graphone)).len();
+        let readings: usize = alignment.words.items().iter().map(choices).sum();
         Ok(Self {
             alignment,
             settings,
-            schedule: Schedule::new(network, letters),
-            layers: Layers::new(&weights, &device),
-            optimiser: Optimiser::new(&adam.with_weight_decay(network.weight_decay as f32), None),
-            fused: (network.fused && settings.backend.is_cpu()).then(|| Fused::new(&architecture)),
+            schedule: Schedule::new(network, letters, readings as f64 / letters as f64),
+            descent: Descent::new(weights, network.weight_decay, settings.backend, network.fused)?,
+            fused: Fused::new(&architecture),
             chances: vec![u8::MAX; letters],
             architecture,
-            weights,
         })
     }
 
@@ -94,7 +92,7 @@ impl<'a> Trainer<'a> {
 
     /// The network as it is now.
     pub fn network(&self) -> Result<Network, &'static str> {
-        Network::new(self.architecture.clone(), self.weights.clone())
+        Network::new(self.architecture.clone(), self.descent.weights())
     }
 
     /// Trains on `words`, which are rows of the alignment. Returns whether the budget lasted.
@@ -110,7 +108,7 @@ impl<'a> Trainer<'a> {
                     return false;
                 }
                 let progress = (epoch as f64 + (done as f64 + 0.5) / words.len() as f64) / self.schedule.epochs as f64;
-                let rate = self.settings.network.learning_rate * (progress / WARM_UP).min(1.0 - progress);
+                let rate = self.schedule.rate * rate_share(progress);
                 for (place, hit) in places.drain(..).zip(self.step(&batch, rate)) {
                     let chance = ((1.0 - hit) / HARD_ERROR).clamp(LEAST_CHANCE, 1.0);
                     let kept: &mut u8 = &mut self.chances[place];
@@ -149,32 +147,25 @@ impl<'a> Trainer<'a> {
 
     /// One step of the optimiser. Returns the probability that each example's target had.
     fn step(&mut self, batch: &Batch, rate: f64) -> Vec<f32> {
-        let (gradients, hits) = match &mut self.fused {
-            Some(fused) => {
-                let mut gradients = self.weights.each_ref().map(|matrix| vec![0.0; matrix.values().len()]);
-                let hits = fused.run(&self.architecture, &self.weights, batch, &mut gradients);
-                (self.layers.adopt(gradients), hits)
-            }
-            None => self.layers.gradients(&self.architecture, batch),
-        };
-        self.layers = self.optimiser.step_along(self.layers.clone(), gradients, rate);
-        self.layers.copy_to(&mut self.weights);
-        hits
+        self.descent.step(
+            rate,
+            |weights, gradients| self.fused.run(&self.architecture, weights, batch, gradients),
+            |layers| layers.gradients(&self.architecture, batch),
+        )
     }
 
     pub(super) fn state(&self) -> State {
-        State {
-            layers: self.optimiser.arrays(&self.layers),
-            steps: self.optimiser.steps(),
-            chances: self.chances.clone(),
-        }
+        State { network: self.descent.saved(), chances: self.chances.clone() }
     }
 
-    /// Goes on from a [`state`](Self::state). None if it does not fit this trainer.
-    pub(super) fn restored(mut self, State { layers, steps, chances }: State) -> Option<Self> {
-        self.layers = self.optimiser.restore(self.layers, &layers, steps)?;
-        self.layers.copy_to(&mut self.weights);
-        (chances.len() == self.chances.len()).then_some(Self { chances, ..self })
+    /// Goes on from a [`state`](Self::state) after some `epochs`. None if it does not fit this trainer.
+    pub(super) fn restored(mut self, State { network, chances }: State, epochs: usize) -> Option<Self> {
+        if epochs > self.epochs() {
+            // Release 0.1.0 took no account of the readings.
+            self.schedule = Schedule::new(&self.settings.network, self.chances.len(), 0.0);
+        }
+        self.descent.restore(&network)?;
+        (chances.len() == self.chances.len() && epochs <= self.epochs()).then_some(Self { chances, ..self })
     }
 }
 
