@@ -25,7 +25,13 @@ def composed(word: str, folder: Path) -> str:
     rows = "".join(f"{at} {at + 1} {letter}\n" for at, letter in enumerate(word)) + f"{len(word)}\n"
     steps = "fstcompile --acceptor --isymbols=model.isyms | fstcompose - model.fst | fsttopsort"
     done = subprocess.run(
-        f"{steps} | fstprint --osymbols=model.osyms", shell=True, input=rows, cwd=folder, text=True, capture_output=True
+        f"{steps} | fstprint --osymbols=model.osyms",
+        shell=True,
+        input=rows,
+        cwd=folder,
+        text=True,
+        capture_output=True,
+        check=False,
     )
     done.check_returncode()
     arcs = (row.split("\t") for row in done.stdout.splitlines())

@@ -13,6 +13,22 @@ fn a_trained_network_gives_a_machine_that_it_is_certified_as() {
 }
 
 #[test]
+fn recorded_states_give_the_machine_and_a_plot() {
+    let folder = with_tomita(4);
+    folder.copy(repository("examples/gru-states.npz"), "states.npz");
+    let found = folder.run("net extract states.npz -o m.json --plot states.svg --json").succeeds().json();
+    assert!(found["states"] == 4 && found["fidelity"].as_f64().unwrap() > 0.95, "{found}");
+    assert_eq!(folder.run("eval m.json all.csv --json").json()["accuracy"], 1.0);
+    assert!(folder.read("states.svg").contains("<circle"));
+
+    folder.run("net extract states.npz sample.csv").fails(&["states.npz", "leave out the sample"]);
+    folder.run("net extract states.npz --max-clusters 0").fails(&["max-clusters"]);
+    folder.run("net extract states.npz --plot states.npz").fails(&["states.npz"]);
+    folder.write("cut.npz", &folder.bytes("states.npz")[..5000]);
+    folder.run("net extract cut.npz").fails(&["cut.npz", "numpy.savez"]);
+}
+
+#[test]
 fn training_resumes_to_the_same_bytes() {
     let folder = with_tomita(1);
     folder.run("net train sample.csv -o straight --rounds 2 --threads 1").succeeds();

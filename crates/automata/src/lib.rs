@@ -28,6 +28,8 @@ pub use files::machine::{
 };
 #[doc(hidden)]
 pub use files::machine::{save_graph, write_graph};
+#[doc(hidden)]
+pub use files::sample::as_yes_or_no;
 pub use files::sample::{SampleFormat, SampleOptions, read_sample, read_strings, write_sample};
 #[doc(hidden)]
 pub use graph::{Graph, Traffic, rough_percent};
@@ -43,6 +45,8 @@ pub use transducer::Transducer;
 pub use transducer::{TransducerArc, TransducerState};
 pub use types::learner::{Candidate, Learner, LearnerError, Round, Standing, Task};
 pub use types::machine::{Machine, MachineError};
+#[doc(hidden)]
+pub use types::sample::SampleBuilder;
 pub use types::sample::{Example, Sample, SampleError};
 pub use types::signature::{ACCEPT, Kind, REJECT, Signature};
 use types::spelling;

@@ -26,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batched;
 mod dynamics;
 mod extraction;
 mod kmeans;
@@ -34,9 +35,14 @@ mod partition;
 mod points;
 mod prune;
 
+pub use batched::{Batched, NetworkError};
+#[doc(hidden)]
+pub use batched::{Clusters, Observed, Vectors, Weighed, explore};
 pub use dynamics::Dynamics;
 pub use extraction::{Cluster, Extraction, Extractions, Settings, extract};
 pub use minimise::minimise;
 #[doc(hidden)]
 pub use minimise::minimise_within;
+#[doc(hidden)]
+pub use prune::prune_by;
 pub use prune::{Pruned, prune};

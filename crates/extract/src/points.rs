@@ -57,7 +57,7 @@ impl Points {
 /// At most `most` nodes, in rising order, each with its parent.
 ///
 /// Half are the shortest prefixes. The rest lie on paths spread over the tree, since some states need a long string.
-fn chosen_nodes(tree: &PrefixTree, most: usize) -> Vec<usize> {
+pub(crate) fn chosen_nodes(tree: &PrefixTree, most: usize) -> Vec<usize> {
     let count = tree.node_count();
     if count <= most {
         return (0..count).collect();

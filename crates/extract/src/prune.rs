@@ -4,7 +4,7 @@
 //! since it differs from its twin on some string. Here its arcs go to the states that behave most like it, and the
 //! change stays if the score gains. A pass over K states costs 3K scores and O(K²k) for the likenesses.
 
-use automata::{Evidence, Kind, Machine, MachineError, StateId, Task, Transitions};
+use automata::{Evidence, Kind, Machine, MachineError, PrefixTree, StateId, Task, Transitions};
 use base::{Budget, Meter, Spent};
 
 use crate::minimise;
@@ -28,11 +28,24 @@ pub struct Pruned {
 
 /// Drops states, the least used first, while that betters the score. `machine` must have the task's signature.
 pub fn prune(machine: &Machine, task: &Task, budget: &Budget) -> Result<Pruned, MachineError> {
-    let (tree, mut machine) = (task.tree, minimise(machine));
+    let refit = |arcs| Machine::fitted(arcs, task.tree);
+    prune_by(machine, task.tree, &|machine| task.scorer.score(machine), &refit, budget)
+}
+
+/// The same under any score, of which the lesser is the better. It is asked about machines with unreachable states too.
+/// `refit` chooses the outputs for some arcs.
+pub fn prune_by<S: PartialOrd + Copy>(
+    machine: &Machine,
+    tree: &PrefixTree,
+    score_of: &dyn Fn(&Machine) -> S,
+    refit: &dyn Fn(Transitions) -> Result<Machine, MachineError>,
+    budget: &Budget,
+) -> Result<Pruned, MachineError> {
+    let mut machine = minimise(machine);
     if budget.is_spent() {
         return Ok(Pruned { machine, work: 0 });
     }
-    let (mut score, mut visits) = (task.scorer.score(&machine), 0);
+    let (mut score, mut visits) = (score_of(&machine), 0);
     'passes: loop {
         let (states, symbols, before) = (machine.state_count(), machine.transitions().symbol_count(), score);
         visits += HORIZON * states * states * symbols + tree.node_count();
@@ -55,7 +68,7 @@ pub fn prune(machine: &Machine, task: &Task, budget: &Budget) -> Result<Pruned, 
                 }
                 let transitions = redirected(current.transitions(), state, other);
                 let trial = Machine::new(current.signature().clone(), transitions, current.outputs().to_vec())?;
-                let trial_score = task.scorer.score(&trial);
+                let trial_score = score_of(&trial);
                 visits += tree.node_count() + states * symbols;
                 if trial_score < score {
                     (machine, score) = (trial, trial_score);
@@ -68,12 +81,12 @@ pub fn prune(machine: &Machine, task: &Task, budget: &Budget) -> Result<Pruned, 
         if budget.is_spent() {
             break;
         }
-        let refitted = minimise(&Machine::fitted(arcs, tree)?);
+        let refitted = minimise(&refit(arcs)?);
         for choice in [&machine, &refitted] {
             if budget.is_spent() {
                 break 'passes;
             }
-            scores.push(task.scorer.score(choice));
+            scores.push(score_of(choice));
         }
         (score, machine) = if scores[1] < scores[0] { (scores[1], refitted) } else { (scores[0], machine) };
         if score >= before {
@@ -116,7 +129,7 @@ fn unlikeness(machine: &Machine, meter: &mut Meter) -> Result<Vec<f32>, Spent> {
 
 #[cfg(test)]
 mod tests {
-    use automata::{Noise, PrefixTree, generate, tomita};
+    use automata::{Noise, generate, tomita};
     use base::{Symbol, seeded};
 
     use super::*;

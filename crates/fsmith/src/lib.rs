@@ -27,7 +27,7 @@
 //! | Learn a running system by asking it, or test it | [`jobs::probe`], [`jobs::test`] |
 //! | Get more strings | [`jobs::suggest`], [`jobs::generate`] |
 //! | Learn from a log with no labels, and rank what is strange | [`jobs::log`] |
-//! | Train, build and prove networks | [`jobs::net`] |
+//! | Train, build and prove networks, or find the machine in any recurrent one | [`jobs::net`] |
 //! | Learn rules from pairs of strings | [`jobs::morphism`], [`jobs::transducer`] |
 //! | Learn pronunciations | [`jobs::g2p`] |
 //! | Run a sweep, or write a page about a machine | [`jobs::experiment`], [`jobs::report`] |

@@ -197,7 +197,8 @@ fn renumber(symbols: &mut [Symbol], from: &Alphabet, to: &Alphabet) {
 
 /// Collects examples whose alphabets are not yet known.
 #[derive(Default)]
-pub(crate) struct SampleBuilder {
+#[doc(hidden)]
+pub struct SampleBuilder {
     input_names: Alphabet,
     /// Spares the hashing of the commonest names, by their byte.
     one_byte_inputs: Vec<Option<Symbol>>,
@@ -209,6 +210,7 @@ pub(crate) struct SampleBuilder {
     label_words: LabelWords,
 }
 
+#[doc(hidden)]
 impl SampleBuilder {
     #[inline]
     pub fn input(&mut self, name: &str) -> Result<(), LimitError> {

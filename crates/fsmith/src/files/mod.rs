@@ -16,12 +16,15 @@
 
 mod any_model;
 mod model;
+mod npz;
 mod plan;
+mod recording;
 mod save;
 
 pub use any_model::AnyModel;
 pub use model::Model;
 pub use plan::Plan;
+pub use recording::Recording;
 pub(crate) use save::minimising_advice;
 pub use save::{
     Saved, check_forms, save_machine, save_morphism, save_stochastic, save_transducer, save_viewed, sparing,

@@ -31,6 +31,9 @@ pub enum JobError {
     /// No machine can be extracted.
     #[error(transparent)]
     Learner(#[from] LearnerError),
+    /// A network cannot be run.
+    #[error(transparent)]
+    Network(#[from] extract::NetworkError),
     /// A morphism solver gave no answer.
     #[error(transparent)]
     Solve(#[from] morphism::SolveError),

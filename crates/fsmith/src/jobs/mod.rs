@@ -30,4 +30,6 @@ pub use probing::{Conformance, Probed, probe, read_inputs, test};
 pub use suggest::{Suggestions, suggest};
 
 pub use crate::experiment::{Shard, Tally, experiment};
+#[doc(hidden)]
+pub use crate::report::picture;
 pub use crate::report::{differences_report, machine_report, probe_report, report};

@@ -17,5 +17,6 @@ mod transducer;
 pub use self::differences::{differences_report, log_comparison_report, transducer_comparison_report};
 pub use self::learned::{machine_report, report};
 pub use self::log::log_report;
+pub use self::machine::picture;
 pub use self::probed::probe_report;
 pub use self::transducer::{learned_transducer_report, transducer_report};

@@ -37,6 +37,14 @@ pub fn is_yes_or_no(label: &str) -> bool {
     label.len() < 32 && pair_of(label).is_some()
 }
 
+/// Whether each of `labels` means yes, if they are all from one pair of words for yes and no.
+pub fn as_yes_or_no(labels: &[String]) -> Option<Vec<bool>> {
+    let labels: Vec<String> = labels.iter().map(|label| plain(label)).collect();
+    let pair =
+        PAIRS.iter().chain(&LONE_PAIRS).find(|pair| labels.iter().all(|label| pair.contains(&label.as_str())))?;
+    Some(labels.iter().map(|label| label == pair[0]).collect())
+}
+
 /// Decides between a DFA and a Moore machine. For a DFA, renames the labels to `1` and `0`.
 pub fn settle_kind(reading: &mut Reading) -> Result<Kind, FileError> {
     if reading.options.kind == Some(Kind::Moore) {

@@ -19,6 +19,7 @@ use base::table::{self, Padding};
 use base::{Fault, FileError, Split, Text, Warning};
 
 use self::detect::Form;
+pub use self::labels::as_yes_or_no;
 use self::layout::Layout;
 pub use self::options::{SampleFormat, SampleOptions};
 use self::roles::Shape;

@@ -8,6 +8,7 @@ use g2p::{Kind, Lexicon, Model, Predictor, Settings};
 
 use crate::cli::console::Console;
 use crate::files::Plan;
+use crate::jobs;
 
 /// What `train` and `align` share.
 #[derive(clap::Args)]
@@ -59,11 +60,7 @@ pub struct PhoneFlags {
 
 impl PhoneFlags {
     pub fn read_lexicon(&self, console: &Console, path: &Path, model: Option<&Model>) -> Result<Lexicon> {
-        let mut lexicon = Lexicon::read(path, console.encoding())?;
-        let suits_characters = || model.is_some_and(|model| lexicon.needs_characters_for(model));
-        if self.output_symbols.map_or_else(suits_characters, |split| split == Split::Chars) {
-            lexicon = lexicon.in_characters()?;
-        }
+        let lexicon = jobs::g2p::with_phones(Lexicon::read(path, console.encoding())?, self.output_symbols, model)?;
         console.warn_all(lexicon.warnings());
         Ok(lexicon)
     }

@@ -16,9 +16,6 @@ use crate::files::Plan;
 use crate::jobs;
 use crate::jobs::g2p::{Pronounced, Pronunciations};
 
-/// The most answers for a word under `--mass`, unless `--nbest` says.
-const ANSWERS_FOR_A_MASS: usize = 100;
-
 const EXAMPLES: &str = "\
 Examples:
   echo blorp | fsmith g2p predict english.g2p
@@ -112,7 +109,7 @@ impl Command for Args {
 
 impl Args {
     fn predictor<'a>(&self, model: &'a Model, console: &Console) -> Result<Predictor<'a>> {
-        let nbest = self.nbest.unwrap_or(if self.mass.is_some() { ANSWERS_FOR_A_MASS } else { 1 });
+        let nbest = jobs::g2p::most_answers(self.nbest, self.mass);
         ensure!(
             !self.text || console.json() || self.least_certain.is_some() || (nbest == 1 && !self.probabilities),
             "--text prints one answer for each word, and no probability; add --json for more"

@@ -22,6 +22,7 @@ mod align;
 mod evaluate;
 mod export;
 mod predict;
+mod read;
 mod rules;
 mod text;
 mod train;
@@ -29,7 +30,9 @@ mod train;
 pub use align::{Aligned, AlignedEntry, align};
 pub use evaluate::{ErrorRates, evaluate, evaluate_predictor};
 pub use export::{ExportedModel, export, export_files};
-pub use predict::{Pronounced, Pronunciations, predict};
+pub use predict::{Pronounced, Pronunciations, most_answers, predict};
+#[doc(hidden)]
+pub use read::with_phones;
 pub use rules::{Explained, Explanations, RuleList, explain, rules};
 pub use text::{PronouncedLine, predict_text};
 pub use train::{TrainedModel, train};

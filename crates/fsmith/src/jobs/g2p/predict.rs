@@ -7,6 +7,13 @@ use serde::Serialize;
 
 use crate::jobs::JobError;
 
+const ANSWERS_FOR_A_MASS: usize = 100;
+
+/// The most answers for a word: `nbest`, or else one unless they are to reach a `mass` of probability.
+pub fn most_answers(nbest: Option<usize>, mass: Option<f64>) -> usize {
+    nbest.unwrap_or(if mass.is_some() { ANSWERS_FOR_A_MASS } else { 1 })
+}
+
 /// What [`predict`] gives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
