@@ -117,13 +117,14 @@ def phonetisaurus(train: Path, dev: Path | None, test: Path, folder: Path) -> Fi
     return measured | {"settings": str(settings), "trials": trials}
 
 
-def fsmith(binary: Path, effort: str, train: Path, test: Path, folder: Path) -> Figures:
-    """fsmith with the defaults of an effort. It trains on all threads and predicts on one."""
+def fsmith(binary: Path, config: str, train: Path, test: Path, folder: Path) -> Figures:
+    """fsmith with the settings in `config`, which is TOML. It trains on all threads and predicts on one."""
     write_words(test, folder)
-    training = run([binary, "g2p", "train", train, "-o", "model", "--effort", effort], folder).checked()
+    (folder / "config.toml").write_text(config, "utf-8")
+    training = run([binary, "g2p", "train", train, "-o", "model", "--config", "config.toml"], folder).checked()
     predict: Command = [binary, "g2p", "predict", "--threads", "1", "model"]
     all_words, one_word = (run([*predict, words], folder).checked() for words in ("words", "word"))
-    return figures([training], all_words, one_word, test, folder)
+    return figures([training], all_words, one_word, test, folder) | ({"settings": config} if config else {})
 
 
 def rules(binary: Path, train: Path, test: Path, folder: Path) -> Figures:
@@ -180,7 +181,9 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--again", action="store_true", help="run Phonetisaurus even where its figures are kept")
+    parser.add_argument("--rescoring", nargs="+", default=[], metavar="KEY=VALUE", help="settings of the part `high`")
     arguments = parser.parse_args()
+    high = "\n".join(["effort='high'", *(f"rescoring.{setting}" for setting in arguments.rescoring)])
     binary = arguments.fsmith.resolve()
     if not os.environ.get("FSMITH_DATA"):
         sys.exit("set FSMITH_DATA to the folder that holds cmudict/, sigmorphon2021/ and names/")
@@ -196,7 +199,7 @@ def main() -> None:
                 if part == "phonetisaurus":
                     measured = phonetisaurus(train, dev, test, folder)
                 elif part in ("fsmith", "high"):
-                    measured = fsmith(binary, "high" if part == "high" else "normal", train, test, folder)
+                    measured = fsmith(binary, high if part == "high" else "", train, test, folder)
                 elif part == "rules":
                     measured = rules(binary, train, test, folder)
                 else:

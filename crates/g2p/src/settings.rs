@@ -157,8 +157,8 @@ pub struct NetworkSettings {
     pub window: Width,
     /// The units of its two hidden layers, each a multiple of 64.
     pub layers: [usize; 2],
-    /// Passes over the lexicon. If absent, smaller lexicons get more. Those with very many readings a letter then get
-    /// fewer, at up to 1.6 times the learning rate.
+    /// Passes over the lexicon. If absent, smaller lexicons get more. Where letters have over 100 readings on average,
+    /// there are then half as many, at 1.6 times the learning rate and with two thirds of the units.
     pub epochs: Option<usize>,
     /// Letters in a batch. If absent, larger lexicons get more.
     pub batch: Option<usize>,

@@ -12,7 +12,7 @@ use crate::ngram::Context;
 use crate::recurrent::Ensemble;
 
 /// The search for one answer drops what is this many nats behind the leader.
-const MARGIN: f32 = 5.0;
+const MARGIN: f32 = 5.5;
 /// What it drops within this many nats more still lowers the probability of the answer.
 const COUNTED_BEYOND: f32 = 3.0;
 /// The network is slow to ask, so a path is dropped without that if this much more would put it past the margin.

@@ -95,6 +95,18 @@ fn high_effort_stops_in_any_stage_and_resumes_to_the_same_bytes() {
 }
 
 #[test]
+fn many_readings_shorten_training_unless_the_epochs_are_given_or_a_run_began_with_them_all() {
+    let lexicon = Lexicon::new("wide", (0..150).map(|number| ("a", format!("S{number}")))).unwrap();
+    let (mut given, usual) = (Settings::default(), Settings::default());
+    given.network.epochs = Some(50);
+    let alignment = Alignment::learn(&lexicon, &usual).unwrap();
+    let [hasty, whole] = [&usual, &given].map(|settings| super::Trainer::new(&alignment, settings).unwrap());
+    let shape = |trainer: &super::Trainer| (trainer.epochs(), trainer.network().unwrap().architecture.layers);
+    assert_eq!([shape(&hasty), shape(&whole)], [(25, [256, 128]), (50, [384, 192])]);
+    assert_eq!(shape(&hasty.restored(whole.state(), 1).unwrap()), shape(&whole));
+}
+
+#[test]
 fn all_pronunciations_of_a_word_are_held_out_together() {
     let entries = (0..200).flat_map(|word| ["A B", "B A"].map(|phones| (format!("{word:b}"), phones)));
     let settings = Settings::default();

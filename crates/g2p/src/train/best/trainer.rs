@@ -14,7 +14,7 @@ use rand_distr::StandardNormal;
 use super::batch::{Batch, Example};
 use super::descent::{Descent, Saved, rate_share};
 use super::fused::Fused;
-use crate::network::{Architecture, History, Matrix, Network};
+use crate::network::{Architecture, History, Matrix, Network, PANEL};
 use crate::{Alignment, NetworkSettings, Settings};
 
 /// A letter whose right reading lacks this much probability is in every epoch. An easier one is in fewer, down to a share.
@@ -22,8 +22,7 @@ const HARD_ERROR: f32 = 0.05;
 const LEAST_CHANCE: f32 = 0.1;
 const INPUT_DROPOUT: f32 = 0.05;
 /// Few alphabets give their letters more readings than this, on average, unless the outputs are syllables.
-const USUAL_READINGS: f64 = 60.0;
-const MOST_HASTE: f64 = 2.5;
+const USUAL_READINGS: usize = 100;
 const EMBEDDING_DEVIATION: f32 = 0.05;
 
 /// All that later epochs depend on.
@@ -35,6 +34,7 @@ pub(super) struct State {
 /// The settings that depend on the size of the lexicon, unless they are given.
 #[derive(Clone, Copy, Debug)]
 struct Schedule {
+    layers: [usize; 2],
     epochs: usize,
     batch: usize,
     dropout: f64,
@@ -42,16 +42,16 @@ struct Schedule {
 }
 
 impl Schedule {
-    /// A letter costs more where it has many `readings`, so there are then fewer passes, with longer steps.
-    fn new(settings: &NetworkSettings, letters: usize, readings: f64) -> Self {
-        let millions = letters as f64 / 1e6;
-        let haste = if settings.epochs.is_some() { 1.0 } else { (readings / USUAL_READINGS).clamp(1.0, MOST_HASTE) };
+    /// A hasty one has half the passes, with longer steps, over a smaller network.
+    fn new(settings: &NetworkSettings, letters: usize, is_hasty: bool) -> Self {
+        let (millions, haste) = (letters as f64 / 1e6, if is_hasty { 2.0 } else { 1.0 });
         let weighed = millions * haste * haste;
         Self {
+            layers: settings.layers.map(|units| if is_hasty { (units * 2 / 3).next_multiple_of(PANEL) } else { units }),
             epochs: settings.epochs.unwrap_or(((12.0 * millions.powf(-0.3)).clamp(12.0, 50.0) / haste) as usize),
             batch: settings.batch.unwrap_or((1024.0 * weighed.sqrt()).clamp(32.0, 1024.0) as usize),
             dropout: settings.dropout.unwrap_or((0.125 - 0.125 * weighed.log10()).clamp(0.125, 0.375)),
-            rate: settings.learning_rate * haste.sqrt(),
+            rate: settings.learning_rate * if is_hasty { 1.6 } else { 1.0 },
         }
     }
 }
@@ -69,16 +69,21 @@ pub(crate) struct Trainer<'a> {
 
 impl<'a> Trainer<'a> {
     pub fn new(alignment: &'a Alignment, settings: &'a Settings) -> Result<Self, BackendError> {
-        let network = &settings.network;
-        let architecture = Architecture::new(&alignment.inventory, network.window, network.layers);
+        let Alignment { inventory, words, .. } = alignment;
+        let readings: usize = words.items().iter().map(|&it| inventory.choices(inventory.letter(it)).len()).sum();
+        let is_costly = readings > USUAL_READINGS * words.items().len();
+        Self::with_haste(alignment, settings, is_costly && settings.network.epochs.is_none())
+    }
+
+    fn with_haste(alignment: &'a Alignment, settings: &'a Settings, is_hasty: bool) -> Result<Self, BackendError> {
+        let (network, letters) = (&settings.network, alignment.words.items().len());
+        let schedule = Schedule::new(network, letters, is_hasty);
+        let architecture = Architecture::new(&alignment.inventory, network.window, schedule.layers);
         let weights = initial_weights(&architecture, settings.seed);
-        let letters = alignment.words.items().len();
-        let choices = |&graphone| alignment.inventory.choices(alignment.inventory.letter(graphone)).len();
-        let readings: usize = alignment.words.items().iter().map(choices).sum();
         Ok(Self {
             alignment,
             settings,
-            schedule: Schedule::new(network, letters, readings as f64 / letters as f64),
+            schedule,
             descent: Descent::new(weights, network.weight_decay, settings.backend, network.fused)?,
             fused: Fused::new(&architecture),
             chances: vec![u8::MAX; letters],
@@ -160,11 +165,11 @@ impl<'a> Trainer<'a> {
 
     /// Goes on from a [`state`](Self::state) after some `epochs`. None if it does not fit this trainer.
     pub(super) fn restored(mut self, State { network, chances }: State, epochs: usize) -> Option<Self> {
-        if epochs > self.epochs() {
-            // Release 0.1.0 took no account of the readings.
-            self.schedule = Schedule::new(&self.settings.network, self.chances.len(), 0.0);
+        if epochs > self.epochs() || self.descent.restore(&network).is_none() {
+            // Release 0.1.0 was never hasty.
+            self = Self::with_haste(self.alignment, self.settings, false).ok()?;
+            self.descent.restore(&network)?;
         }
-        self.descent.restore(&network)?;
         (chances.len() == self.chances.len() && epochs <= self.epochs()).then_some(Self { chances, ..self })
     }
 }
