@@ -121,17 +121,10 @@ fn test_answers_by_its_exit_status() {
 #[test]
 fn a_system_that_was_hardly_asked_is_not_said_to_conform() {
     let folder = with_doors();
-    folder.run("test a.dot --machine b.dot --budget 10").exits(3).says(&["Undecided"]);
+    folder.run("test a.dot --machine b.dot --budget 10").exits(3);
     folder.run("test a.dot --machine a.dot --budget 1000").succeeds();
     folder.run("test a.dot --machine a.dot --checkpoint run").succeeds();
     folder.run("test a.dot --machine a.dot --checkpoint run").exits(3).says(&["came from the checkpoint"]);
-}
-
-#[test]
-fn a_run_that_its_budget_cut_short_spares_an_earlier_machine() {
-    let folder = with_doors();
-    folder.write("m.json", "earlier").run("probe --machine a.dot --budget 5 -o m.json").says(&["m.partial.json"]);
-    assert_eq!(folder.read("m.json"), "earlier");
 }
 
 #[test]

@@ -87,8 +87,7 @@ impl Command for Args {
         let probed = self.system.run(console, given, &settings, |run| jobs::probe(run, &signature))?;
         let (machine, run) = (&probed.learned.machine, &probed.learned.run);
         console.warn_all(&run.warnings);
-        let is_unfinished = !probed.learned.is_settled
-            && matches!(run.ending, Ending::Interrupted | Ending::Failed | Ending::Budget | Ending::Time);
+        let is_unfinished = !probed.learned.is_settled && matches!(run.ending, Ending::Interrupted | Ending::Failed);
         let written =
             console.saved(files::save_viewed(machine, None, &view, &console.sparing_all(&self.output, is_unfinished)));
         let page = self
