@@ -13,6 +13,8 @@ from sources import END, Trace
 
 START = "^"
 ORDERS = (*range(1, 11), 12, 16, 20, 24)
+# Smaller logs get every order, since they are quick, and their folds are summed setting by setting.
+LARGE_LOG = 2000
 Context = tuple[str, ...]
 Counts = dict[Context, Counter[str]]
 
@@ -36,9 +38,12 @@ def tables(train: list[Trace], order: int, counts_kinds: bool) -> Counts:
 
 
 def ngrams(train: list[Trace], test: list[Trace]) -> Iterator[tuple[str, float]]:
-    """Interpolated Kneser-Ney, absolute discounting and Witten-Bell, of each order."""
+    """Interpolated Kneser-Ney, absolute discounting and Witten-Bell, of each order until three in a row gain nothing."""
     uniform = 1 / (len({event for trace in train + test for event in trace}) + 1)
-    for order in ORDERS:
+    least, best_rank = math.inf, 0
+    for rank, order in enumerate(ORDERS):
+        if rank > best_rank + 3 and len(train) >= LARGE_LOG:
+            return
         tested = steps(test, order)
         for counts_kinds in (True, False):
             counts = tables(train, order, counts_kinds)
@@ -55,6 +60,7 @@ def ngrams(train: list[Trace], test: list[Trace]) -> Iterator[tuple[str, float]]
                         kept = max(counts[suffix][event] - discount, 0)
                         chance = (kept + (discount + escape) * kinds * chance) / (total + escape * kinds)
                     bits -= times * math.log2(chance)
+                least, best_rank = min((least, best_rank), (bits, rank))
                 name = "Kneser-Ney" if counts_kinds else "interpolated"
                 yield f"{name} {order}-gram, discount {discount}, escape {escape}", bits
 
