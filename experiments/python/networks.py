@@ -130,7 +130,7 @@ class Case:
         return *packed(strings), torch.tensor([float(self.target.label(string)) for string in strings])
 
 
-def cases(suite: str, seeds: range, folder: Path) -> Iterator[Case]:
+def cases(suite: str, seeds: list[int], folder: Path) -> Iterator[Case]:
     """`suite` is tomita, brackets, or random:STATES. GRUs and LSTMs, of one layer and of two, take turns."""
     for seed in seeds:
         cell, layers = ["GRU", "LSTM"][seed % 2], 1 + seed // 2 % 2

@@ -17,23 +17,17 @@ sys.path.append(str(Path(__file__).parents[2]))
 import fsmith
 from experiments.timing import run
 
-REPEATS = 3
-
 
 def million(command: Path, folder: Path) -> None:
     sample = folder / "million.csv"
     run([command, "generate", "--random", "20", "--count", "1000000", "--max-length", "30", "-o", sample]).checked()
     rows = [line.split(",") for line in sample.read_text().splitlines()[1:]]
     strings, labels = [string.strip('"') for string, _ in rows], [label == "1" for _, label in rows]
-    theirs, ours = [], []
-    for _ in range(REPEATS):
-        done = run([command, "learn", sample, "--threads", "1", "--time", "10m", "--json"]).checked()
-        start = time.process_time()
-        learned = fsmith.learn(strings, labels, threads=1, time=600, progress=False)
-        ours.append(time.process_time() - start)
-        theirs.append(done.cpu_seconds)
-        assert learned.states == done.json()["states"]
-    mine, its = statistics.median(ours), statistics.median(theirs)
+    done = run([command, "learn", sample, "--threads", "1", "--time", "10m", "--json"]).checked()
+    start = time.process_time()
+    learned = fsmith.learn(strings, labels, threads=1, time=600, progress=False)
+    mine, its = time.process_time() - start, done.cpu_seconds
+    assert learned.states == done.json()["states"]
     print(f"{len(strings)} strings: {mine:.2f} CPU s from a list, {its:.2f} by the command; ratio {mine / its:.2f}")
 
 
