@@ -32,6 +32,17 @@ def is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value)) or type(value).__name__ == "NAType"
 
 
+def refuse_missing(symbols: Mapping[str, Any]) -> None:
+    for name, symbol in symbols.items():
+        if is_missing(symbol):
+            raise ValueError(f"{name} stands among the symbols; give lists of their own lengths, without padding")
+
+
+def cell(value: Any) -> str:
+    """One gap makes pandas hold a column of whole numbers as floats, so 1.0 is written as 1."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
 def is_sequence(value: Any) -> bool:
     return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
 
@@ -145,6 +156,7 @@ def sample(strings: Data, labels: Data, reading: dict[str, Any], model: _native.
     kind, numbers, names = numbered(labels, reading.get("kind"), values.outputs)
     own = options({**reading, "kind": kind})
     native, warnings = _native.Sample.of(strings, numbers, names, own, model, values.inputs)
+    refuse_missing(values.inputs)
     LISTED.warn(warnings)
     return Sample(native, LISTED, values, not strings or isinstance(strings[0], str))
 
@@ -153,6 +165,8 @@ def strings_and_labels(strings: Data, labels: Data, reading: dict[str, Any]) -> 
     if labels is not None:
         if is_frame(strings):
             strings = columns(strings, ["string"], reading)[0]
+        if getattr(labels, "shape", ())[1:] == (1,) and not is_frame(labels) and reading.get("kind") != "mealy":
+            labels = labels[:, 0]
         strings, labels = as_list(strings, "strings"), as_list(labels, "labels")
         if len(strings) != len(labels):
             raise ValueError(f"there are {len(strings)} strings and {len(labels)} labels; give a label for each")

@@ -96,6 +96,8 @@ class Network:
         labels = self.numpy.asarray(self._output(states))
         if labels.shape not in ((len(states),), (len(states), 1)):
             raise ValueError(f"output gave the shape {labels.shape} for {len(states)} states; give one label for each")
+        if labels.dtype.kind == "f" and self.numpy.isnan(labels).any():
+            raise ValueError("output gave NaN; give a label for each state")
         if labels.dtype.kind == "f" and (labels != labels.round()).any():
             raise ValueError("output gave fractions; give the network's decisions, as in `logits > 0`, not its scores")
         listed = labels.ravel().tolist()

@@ -25,13 +25,17 @@ def read_log(
         return read(origin, _native.Log.read, traces, options, model), origin
     if _data.is_frame(traces) and not has_trace_column(traces, reading):
         # As a table, it finds its columns and sorts its dates as a file does.
-        table = traces.to_csv(index=False) if hasattr(traces, "to_csv") else traces.write_csv()
+        is_pandas = hasattr(traces, "to_csv")
+        table = traces.to_csv(index=False, float_format=_data.cell) if is_pandas else traces.write_csv()
         origin = Origin("frame", 2)
         return read(origin, _native.Log.parse, table, options, model), origin
     if unused := reading.keys() - {"symbols"}:
         raise TypeError(f"{min(unused).removesuffix('_column')}= is for a file or a frame of events; leave it out")
     listed = _data.as_list(traces["trace"] if _data.is_frame(traces) else traces, "traces")
-    return _native.Log.of(listed, options, {} if events is None else events), Origin("traces", 1)
+    events = {} if events is None else events
+    log = _native.Log.of(listed, options, events)
+    _data.refuse_missing(events)
+    return log, Origin("traces", 1)
 
 
 def has_trace_column(frame: Data, reading: dict[str, Any]) -> bool:
@@ -48,7 +52,8 @@ def restore_ids(rows: Records, traces: Data, reading: dict[str, Any]) -> None:
             row["id"] = int(row.id) - 1 if own is None else own[int(row.id) - 1]
         return
     for column in sorted(traces.columns, key=lambda name: name != reading.get("id_column")):
-        values = {str(value): value for value in _data.as_list(traces[column].unique(), "ids")}
+        distinct = _data.as_list(traces[column].unique(), "ids")
+        values = {name: value for value in distinct for name in (str(value), _data.cell(value))}
         if all(row.id in values for row in rows):
             for row in rows:
                 row["id"] = values[row.id]

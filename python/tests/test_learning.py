@@ -118,3 +118,14 @@ def test_suggestions_are_new_strings_of_the_same_form():
 def test_settings_reach_the_learner(strings, labels):
     assert fsmith.learn(strings, labels, noise=0, method="merge", rounds=1).suspects == []
     assert fsmith.learn(strings, labels, max_states=2, rounds=1).states <= 2
+
+
+def test_padding_is_no_symbol():
+    with pytest.raises(ValueError, match="nan stands among the symbols"):
+        fsmith.learn(numpy.array([[1, 0], [1, numpy.nan]]), [True, False])
+
+
+def test_labels_may_be_a_column():
+    strings = ["a" * length for length in range(10)]
+    labels = numpy.arange(10)[:, None] % 2 == 0
+    assert fsmith.learn(strings, labels, rounds=2).machine.predict(["a" * 12, "a" * 13]) == [True, False]

@@ -50,3 +50,17 @@ def test_a_model_of_raw_lines_remembers_how_to_read_them(root):
     )
     strangest = fsmith.load("model.json").score(root / "examples/shop-tuesday.log", top=1)
     assert strangest[0].anomalous and strangest[0].reason
+
+
+def test_a_gap_in_a_column_of_whole_numbers_renames_no_event():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"id": [*range(30)] * 3, "event": [1] * 30 + [2] * 30 + [3] * 30})
+    model = fsmith.learn_log(frame, rounds=1).machine
+    with pytest.warns(fsmith.FsmithWarning):
+        scores = model.score(frame.assign(event=frame.event.where(frame.index > 0)))
+    assert [row.id for row in scores if row.anomalous] == [0]
+
+
+def test_padding_is_no_event():
+    with pytest.raises(ValueError, match="None stands among the symbols"):
+        fsmith.learn_log([["open", "close"], ["open", None]])
