@@ -8,9 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _data, _native
-from ._data import Path, Values
+from ._data import Data, Path, Values
 from ._messages import NOWHERE, warn
-from ._results import Record, Records
+from ._results import Record, Records, parsed
 from ._running import counts, interruptibly, read
 
 if TYPE_CHECKING:
@@ -68,6 +68,12 @@ def native_of(model: object, name: str) -> _native.Model:
         advice = "give its attribute `machine`" if hasattr(model, "machine") else "give one of fsmith's machines"
         raise TypeError(f"{name} is of type {type(model).__name__}; {advice}")
     return model._native
+
+
+def translate(model: Model, strings: Data) -> list[Any]:
+    """The output of a morphism or a transducer for each string."""
+    written = [_data.spaced(string, "a string") for string in _data.as_list(strings, "strings")]
+    return list(parsed(interruptibly(_native.translate, model._native, written)))
 
 
 class Graph(Model):

@@ -16,8 +16,8 @@ from typing import Any
 from . import _data, _native
 from ._data import Data
 from ._messages import Origin
-from ._models import Model
-from ._results import Record, Records, Result, parsed
+from ._models import Model, translate
+from ._results import Record, Records, Result
 from ._running import Call, Progress, Time, keywords
 
 __all__ = ["Checked", "Fitted", "Morphism", "check", "fit"]
@@ -33,8 +33,7 @@ class Morphism(Model, family="morphism"):
 
     def predict(self, strings: Data) -> list[list[str]]:
         """The output symbols of each string. One that no rule covers is a ValueError."""
-        written = [_data.spaced(string, "a string") for string in _data.as_list(strings, "strings")]
-        return list(Call().run(lambda _: _native.translate(self._native, written), parsed))
+        return translate(self, strings)
 
     def _rows(self) -> Records:
         return Records(Record(window=window, output=output) for window, output in self.rules.items())

@@ -14,8 +14,8 @@ from typing import Any
 from . import _data, _native
 from ._data import Data, Path
 from ._machine import Comparison, compare
-from ._models import Graph
-from ._results import Result, parsed
+from ._models import Graph, translate
+from ._results import Result
 from ._running import Call, Progress, keywords
 
 __all__ = ["LearnedTransducer", "Transducer", "learn"]
@@ -26,8 +26,7 @@ class Transducer(Graph, family="transducer"):
 
     def predict(self, strings: Data) -> list[str | None]:
         """The output of each string, written as those of the pairs were. It is None for one with an unknown symbol."""
-        written = [_data.spaced(string, "a string") for string in _data.as_list(strings, "strings")]
-        return list(Call().run(lambda _: _native.translate(self._native, written), parsed))
+        return translate(self, strings)
 
     def evaluate(self, pairs: Data, **reading: Any) -> Result:
         """The `accuracy` on some pairs. `wrong_lines` has the mistakes."""
