@@ -13,7 +13,9 @@ use fearless_simd::{Level, dispatch, f32x16};
 use neural::simd::{exp2_in_range, sigmoid};
 
 use super::folded::{Folded, Matrices};
-use super::rows::{Buffer, LANES, Lanes, TILE, add_outer_products, load, multiply, row, row_mut, tile_rows};
+use super::rows::{
+    Buffer, LANES, Lanes, TILE, add_outer_products, add_to_parents, load, multiply, row, row_mut, tile_rows,
+};
 use crate::train::model::{Batch, Layout, Objective, Terms};
 
 /// Smaller signals are dropped, since arithmetic on subnormal numbers is a hundred times slower.
@@ -246,26 +248,12 @@ fn backward<S: Simd, const R: usize, const V: usize>(
         let parents = &batch.parents[group.rows()];
         let total = matrices.by_matrix(group.symbol);
         add_outer_products::<S, R, V>(simd, total, (tape.features, parents), signals, [layout.neurons, width]);
-        let matrix = matrices.backward(group.symbol);
-        for first in (0..parents.len()).step_by(TILE) {
-            let rows = tile_rows(first, parents.len());
-            for column in (0..width).step_by(V) {
-                let mut left: [&[Lanes]; TILE] = [&[]; TILE];
-                let mut sums = [[zero; V]; TILE];
-                for ((left, sums), at) in left.iter_mut().zip(&mut sums).zip(rows) {
-                    *left = row(signals, width, at);
-                    for (sum, lanes) in sums.iter_mut().zip(&earlier[parents[at] as usize * width + column..][..V]) {
-                        *sum = load(simd, lanes);
-                    }
-                }
-                // Rows of one group have distinct parents, and a repeated row only stores the same sum again.
-                let sums = multiply(simd, sums, left, matrix, [layout.neurons, width, column]);
-                for (sums, at) in sums.iter().zip(rows) {
-                    for (lanes, sum) in earlier[parents[at] as usize * width + column..][..V].iter_mut().zip(sums) {
-                        *lanes = **sum;
-                    }
-                }
-            }
-        }
+        add_to_parents::<S, V>(
+            simd,
+            (earlier, parents),
+            signals,
+            matrices.backward(group.symbol),
+            [layout.neurons, width],
+        );
     }
 }

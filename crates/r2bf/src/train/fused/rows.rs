@@ -114,6 +114,36 @@ pub(in crate::train) fn add_outer_products<S: Simd, const R: usize, const V: usi
     }
 }
 
+/// Adds row `r` of `signals × matrix` to row `parents[r]` of `totals`, for each `r`. The parents must be distinct.
+#[inline(always)]
+pub(in crate::train) fn add_to_parents<S: Simd, const V: usize>(
+    simd: S,
+    (totals, parents): (&mut [Lanes], &[u32]),
+    signals: &[Lanes],
+    matrix: &[Lanes],
+    [depth, width]: [usize; 2],
+) {
+    for first in (0..parents.len()).step_by(TILE) {
+        let rows = tile_rows(first, parents.len());
+        for column in (0..width).step_by(V) {
+            let mut left: [&[Lanes]; TILE] = [&[]; TILE];
+            let mut sums = [[f32x16::splat(simd, 0.0); V]; TILE];
+            for ((left, sums), at) in left.iter_mut().zip(&mut sums).zip(rows) {
+                *left = row(signals, width, at);
+                for (sum, lanes) in sums.iter_mut().zip(&totals[parents[at] as usize * width + column..][..V]) {
+                    *sum = load(simd, lanes);
+                }
+            }
+            // A repeated row only stores the same sum again.
+            for (sums, at) in multiply(simd, sums, left, matrix, [depth, width, column]).iter().zip(rows) {
+                for (lanes, sum) in totals[parents[at] as usize * width + column..][..V].iter_mut().zip(sums) {
+                    *lanes = **sum;
+                }
+            }
+        }
+    }
+}
+
 /// The rows of the tile that starts at `first`. Past `end` the last row is repeated, which costs no time: a
 /// narrower tile would only wait longer for each sum.
 #[inline(always)]

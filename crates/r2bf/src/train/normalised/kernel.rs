@@ -9,7 +9,7 @@ use neural::simd::exp;
 
 use super::halves::{Halves, Pair, Trie};
 use crate::train::fused::rows::{
-    Buffer, LANES, Lanes, TILE, add_outer_products, load, multiply, row, row_mut, tile_rows,
+    Buffer, LANES, Lanes, TILE, add_outer_products, add_to_parents, load, multiply, row, row_mut, tile_rows,
 };
 
 /// No share in a row is under e to this power times the largest, which keeps products clear of subnormal numbers.
@@ -169,24 +169,12 @@ fn gather<S: Simd>(
     [by_vectors, by_matrices]: [&mut [Lanes]; 2],
     width: usize,
 ) {
-    let (neurons, zero) = (width * LANES, f32x16::splat(simd, 0.0));
+    let neurons = width * LANES;
     for group in trie.groups.iter().rev() {
         let (earlier, signals) = by_vectors[..group.end * width].split_at_mut(group.start * width);
         let (parents, matrix) = (&trie.parents[group.rows()], row(transposed, neurons * width, group.symbol));
         let total = row_mut(by_matrices, neurons * width, group.symbol);
         add_outer_products::<S, 4, 1>(simd, total, (vectors, parents), signals, [neurons, width]);
-        for first in (0..parents.len()).step_by(TILE) {
-            let rows = tile_rows(first, parents.len());
-            for column in 0..width {
-                let (mut left, mut sums): ([&[Lanes]; TILE], _) = ([&[]; TILE], [[zero]; TILE]);
-                for ((left, [sum]), at) in left.iter_mut().zip(&mut sums).zip(rows) {
-                    (*left, *sum) =
-                        (row(signals, width, at), load(simd, &earlier[parents[at] as usize * width + column]));
-                }
-                for ([sum], at) in multiply(simd, sums, left, matrix, [neurons, width, column]).iter().zip(rows) {
-                    earlier[parents[at] as usize * width + column] = **sum;
-                }
-            }
-        }
+        add_to_parents::<S, 1>(simd, (earlier, parents), signals, matrix, [neurons, width]);
     }
 }
