@@ -52,6 +52,6 @@ pub use types::signature::{ACCEPT, Kind, REJECT, Signature};
 use types::spelling;
 pub use types::spelling::as_word;
 #[doc(hidden)]
-pub use types::spelling::{doubt_of_words, names as spelled_names};
+pub use types::spelling::{Spacing, doubt_of_words, names as spelled_names};
 pub use types::transitions::{StateId, Transitions};
 pub use types::tree::{LabelCount, PrefixTree};

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use fsmith::automata::{self, Kind, SampleBuilder, SampleOptions, spelled_names};
+use fsmith::automata::{self, Kind, SampleBuilder, SampleOptions, Spacing, doubt_of_words, spelled_names};
 use fsmith::base::{Encoding, SettingError, Split, Text};
 use fsmith::{g2p, jobs, logs, morphism};
 use pyo3::prelude::*;
@@ -95,17 +95,15 @@ fn each_name(
     Ok(())
 }
 
-/// How many of the strings have a space inside them, and how many others are text of several characters.
-fn spacing(strings: &Bound<'_, PyList>) -> Result<[usize; 2]> {
-    let [mut spaced, mut unspaced] = [0; 2];
-    for string in strings {
+/// How to split the strings that are text, and any warning about that.
+fn find_split(strings: &Bound<'_, PyList>, expects_characters: bool) -> Result<(Split, Option<String>)> {
+    let (mut first_spaced, mut spacing) = (None, Spacing::default());
+    for (position, string) in strings.iter().enumerate() {
         let Ok(text) = string.cast::<PyString>() else { continue };
-        let text = text.to_str()?;
-        let is_spaced = !text.bytes().all(|byte| byte.is_ascii_graphic()) && Split::detect([text]) == Split::Words;
-        spaced += usize::from(is_spaced);
-        unspaced += usize::from(!is_spaced && text.chars().nth(1).is_some());
+        first_spaced = first_spaced.or(spacing.note(text.to_str()?).then_some(position));
     }
-    Ok([spaced, unspaced])
+    let (split, doubt) = spacing.split(expects_characters);
+    Ok((split, first_spaced.zip(doubt).map(|(position, doubt)| format!("position {position}: {doubt}"))))
 }
 
 /// Strings or traces, which may have labels.
@@ -127,9 +125,9 @@ impl Sample {
     ) -> Read<Self> {
         let signature = model.map(Model::labelling).transpose()?.map(|model| model.predictor().signature());
         let options = signature.into_iter().fold(options.of_sample()?, SampleOptions::suiting);
-        let ([spaced, unspaced], kind) = (spacing(strings)?, options.kind.unwrap_or(Kind::Dfa));
-        let is_spaced = spaced > 0 && (model.is_none() || spaced > unspaced);
-        let split = options.symbols.unwrap_or(if is_spaced { Split::Words } else { Split::Chars });
+        let kind = options.kind.unwrap_or(Kind::Dfa);
+        let (split, slip) =
+            options.symbols.map_or_else(|| find_split(strings, model.is_some()), |it| Ok((it, None)))?;
         let mut builder = SampleBuilder::default();
         let labels =
             names.iter().map(|name| builder.output_symbol(name)).collect::<std::result::Result<Vec<_>, _>>()?;
@@ -150,13 +148,9 @@ impl Sample {
             }
             builder.end_example()?;
         }
-        let warning = (options.symbols.is_none() && is_spaced && unspaced > 2 * spaced).then(|| {
-            format!(
-                "some strings have a space, so all are split at spaces and {unspaced} others are one symbol each; \
-                 settle it with `symbols=chars` or `symbols=words`"
-            )
-        });
-        Ok((Self(builder.finish(kind, split)), texts(warning)))
+        let is_guessed = options.symbols.is_none() && split == Split::Words;
+        let doubt = doubt_of_words(builder.input_count(), strings.len()).filter(|_| is_guessed);
+        Ok((Self(builder.finish(kind, split)), texts(slip.into_iter().chain(doubt))))
     }
 
     /// Unless it is `labelled`, any labels are ignored, and it is read for `model`.

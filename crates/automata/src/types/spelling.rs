@@ -12,6 +12,39 @@ pub fn join<'a>(split: Split, names: impl IntoIterator<Item = &'a str>) -> Strin
     }
 }
 
+/// How many strings have a space inside them, which decides how all are split if the user does not say.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spacing {
+    spaced: usize,
+    /// Those of several characters and no space.
+    unspaced: usize,
+}
+
+impl Spacing {
+    /// Counts `string`, and returns whether it has a space inside it.
+    pub fn note(&mut self, string: &str) -> bool {
+        let is_spaced = !string.bytes().all(|byte| byte.is_ascii_graphic()) && Split::detect([string]) == Split::Words;
+        self.spaced += usize::from(is_spaced);
+        self.unspaced += usize::from(!is_spaced && string.chars().nth(1).is_some());
+        is_spaced
+    }
+
+    /// The split, with a warning about the first spaced string if that may be a slip.
+    pub fn split(self, expects_characters: bool) -> (Split, Option<String>) {
+        let Self { spaced, unspaced } = self;
+        // Whichever way is chosen for a model, the other strings get a warning for their unknown symbols.
+        if spaced == 0 || (expects_characters && unspaced >= spaced) {
+            return (Split::Chars, None);
+        }
+        let doubt = format!(
+            "this string has a space, so all are split at spaces and {unspaced} others are one symbol each; \
+             remove the space if it is a slip, or settle it with `symbols=chars` or `symbols=words`"
+        );
+        (Split::Words, (unspaced > 2 * spaced).then_some(doubt))
+    }
+}
+
 /// A warning for `strings` that were split at spaces unasked, if their `kinds` of word are too many to learn from.
 pub fn doubt_of_words(kinds: usize, strings: usize) -> Option<String> {
     (strings >= 100 && 2 * kinds > strings).then(|| {

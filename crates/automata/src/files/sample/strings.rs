@@ -97,27 +97,14 @@ fn find_split(
     reading: &mut Reading,
     each_row: impl Fn(Visit) -> Result<Option<usize>, FileError>,
 ) -> Result<Split, FileError> {
-    let (mut first_spaced, mut spaced, mut unspaced) = (None, 0, 0);
+    let (mut first_spaced, mut spacing) = (None, spelling::Spacing::default());
     each_row(&mut |StringRow { line, string, .. }| {
-        if Split::detect([string]) == Split::Words {
-            first_spaced.get_or_insert(line);
-            spaced += 1;
-        } else if string.chars().nth(1).is_some() {
-            unspaced += 1;
-        }
+        first_spaced = first_spaced.or(spacing.note(string).then_some(line));
         Ok(())
     })?;
-    let Some(line) = first_spaced else { return Ok(Split::Chars) };
-    // Whichever way is chosen, the other lines get a warning for their unknown symbols.
-    if reading.options.expects_characters && unspaced >= spaced {
-        return Ok(Split::Chars);
+    let (split, doubt) = spacing.split(reading.options.expects_characters);
+    if let Some((line, doubt)) = first_spaced.zip(doubt) {
+        reading.warn(line, doubt);
     }
-    if unspaced > 2 * spaced {
-        let message = format!(
-            "this string has a space, so all are split at spaces and {unspaced} others are one symbol each; \
-             remove the space if it is a slip, or settle it with `symbols=chars` or `symbols=words`"
-        );
-        reading.warn(line, message);
-    }
-    Ok(Split::Words)
+    Ok(split)
 }
