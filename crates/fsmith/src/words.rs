@@ -52,3 +52,8 @@ pub fn rounded(value: f64) -> String {
     let short = if value.abs() < 1000.0 { format!("{value:.3e}").parse().unwrap_or(value) } else { value.round() };
     if short != 0.0 && short.abs() < 1e-4 { format!("{short:e}") } else { short.to_string() }
 }
+
+/// A string as a list shows it.
+pub fn spelled(string: &str) -> &str {
+    if string.is_empty() { "(the empty string)" } else { string }
+}

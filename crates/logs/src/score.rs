@@ -15,7 +15,8 @@ pub struct TraceScore {
     pub bits: f64,
     /// The bits of its least likely steps, and more if it breaks a counting rule. Higher is stranger.
     pub surprise: f64,
-    /// Its least likely step, counted from 1, or the first of a run of odd steps that ends there. The step after the last event is the end.
+    /// Its least likely step, counted from 1, or the first of a run of odd steps that ends there.
+    /// The step after the last event is the end.
     pub step: usize,
 }
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use self::search::{Arcs, search};
 use super::compare::{Difference, lacking_inputs};
-use crate::words::counted;
+use crate::words::{counted, spelled};
 
 /// The list ends with this many differences, or this many inputs in their strings.
 const MOST_DIFFERENCES: usize = 10_000;
@@ -135,7 +135,7 @@ impl Differences<'_> {
                 let which = if done == 0 { "Each one" } else { "Each of the rest" };
                 lines.push(format!("{which} rests on a guessed arc, which no example bears out."));
             }
-            let string = if difference.symbols.is_empty() { "(the empty string)" } else { &difference.string };
+            let string = spelled(&difference.string);
             lines.push(format!("{}. {string}{}", done + 1, if difference.guessed { "  (guessed)" } else { "" }));
             lines.extend(difference.answers(names, self.signatures[0].kind()));
         }

@@ -3,7 +3,7 @@
 use probe::{Ending, Flaky, Run};
 
 use crate::jobs::predict::shown;
-use crate::words::counted;
+use crate::words::{counted, spelled};
 
 /// Flaky inputs that are listed. The JSON has them all.
 const FLAKY_SHOWN: usize = 5;
@@ -48,11 +48,6 @@ pub fn troubles(run: &Run) -> Vec<String> {
     lines.push(reason.to_owned());
     lines.extend(run.undecided.iter().map(|flaky| format!("  {}", votes(flaky))));
     lines
-}
-
-/// A string as a list shows it.
-pub fn spelled(string: &str) -> &str {
-    if string.is_empty() { "(the empty string)" } else { string }
 }
 
 fn votes(flaky: &Flaky) -> String {

@@ -6,9 +6,9 @@ use automata::Signature;
 use probe::{Ending, Learned, Probe};
 use serde::Serialize;
 
-use super::account::{cost, spelled, troubles};
+use super::account::{cost, troubles};
 use crate::jobs::JobError;
-use crate::words::counted;
+use crate::words::{counted, spelled};
 
 /// What [`probe`] gives. It displays as the machine's size, its cost and what it is worth.
 #[derive(Clone, Debug, Serialize)]

@@ -6,10 +6,10 @@ use automata::{Kind, Machine};
 use probe::{Failure, Probe, Tested};
 use serde::Serialize;
 
-use super::account::{cost, spelled, troubles};
+use super::account::{cost, troubles};
 use crate::jobs::JobError;
 use crate::jobs::predict::shown;
-use crate::words::counted;
+use crate::words::{counted, spelled};
 
 /// What [`test`] gives. It displays as the verdict, with the failing traces.
 #[derive(Clone, Debug, Serialize)]

@@ -8,7 +8,7 @@ use extract::Observed;
 use serde::Serialize;
 
 use super::{Band, Disagreement, DistilSettings, Proposer, StatePoint, fidelity};
-use crate::words::{counted, percent};
+use crate::words::{counted, percent, spelled};
 
 const DISAGREEMENTS_KEPT: usize = 20;
 const DISAGREEMENTS_SHOWN: usize = 5;
@@ -156,7 +156,7 @@ impl Display for Distilled {
             (false, _) => writeln!(f, "The shortest disagreements found:")?,
         }
         for Disagreement { string, network, machine, .. } in self.disagreements.iter().take(DISAGREEMENTS_SHOWN) {
-            let string = if string.is_empty() { "(the empty string)" } else { string };
+            let string = spelled(string);
             writeln!(f, "  {string}  network {}, machine {}", as_word(network), as_word(machine))?;
         }
         self.advice.iter().try_for_each(|line| writeln!(f, "{line}"))
