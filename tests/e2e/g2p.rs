@@ -119,10 +119,11 @@ fn bad_input_is_named() {
 
 #[test]
 fn stored_models_of_every_version_still_predict() {
-    for model in ["best-v1", "best-v2", "high-v3", "rules-v1", "rules-v2"] {
+    let models = ["best-v1", "best-v2", "high-v3", "rules-v1", "rules-v2"].map(|model| (model, "ceca\tS E K A\n"));
+    for (model, answer) in models.into_iter().chain([("hangul-v4", "ceca\t세 카\n")]) {
         let folder = Folder::new();
         folder.copy(repository(&format!("tests/formats/g2p-{model}.safetensors")), "model");
-        assert_eq!(folder.pipe("ceca\n", "g2p predict model").succeeds().stdout, "ceca\tS E K A\n", "{model}");
+        assert_eq!(folder.pipe("ceca\n", "g2p predict model").succeeds().stdout, answer, "{model}");
     }
 }
 

@@ -64,8 +64,13 @@ impl Alignment {
     }
 
     pub(crate) fn of(training: &Training) -> Result<Self, TrainError> {
+        Self::with_phones(training, false)
+    }
+
+    /// If `in_jamo`, phones that are Hangul syllables are split first.
+    pub(crate) fn with_phones(training: &Training, in_jamo: bool) -> Result<Self, TrainError> {
         let Training { lexicon, settings, budget, .. } = training;
-        let corpus = Corpus::new(lexicon, settings.spelling(), &mut training.meter())?;
+        let corpus = Corpus::new(lexicon, settings.spelling(), in_jamo, &mut training.meter())?;
         let lattices = Lattices::new(&corpus, training)?;
         let mut weights = lattices.weights(&vec![1; lattices.pairs.len()], false);
         let total = settings.align.iterations;
@@ -93,8 +98,9 @@ impl Alignment {
         for path in paths.rows() {
             words.push(path.iter().map(|&pair| graphones[pair as usize]));
         }
-        let inventory = Inventory::try_from(Parts { letters: corpus.letters, phones: corpus.phones, readings })
-            .map_err(|cause| lexicon.error(cause, "correct the entry"))?;
+        let inventory =
+            Inventory::try_from(Parts { letters: corpus.letters, phones: corpus.phones, readings, in_jamo })
+                .map_err(|cause| lexicon.error(cause, "correct the entry"))?;
         Ok(Self { inventory, words, rows: corpus.rows })
     }
 }

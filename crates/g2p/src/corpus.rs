@@ -6,7 +6,7 @@ use base::{Alphabet, LimitError, Meter, Split, Symbol};
 
 use crate::ragged::Ragged;
 use crate::spelling::Spelling;
-use crate::{Lexicon, TrainError};
+use crate::{Lexicon, TrainError, hangul};
 
 /// What it costs to normalise and number one entry, as a meter counts.
 const STEPS_AN_ENTRY: usize = 150;
@@ -22,13 +22,16 @@ pub(crate) struct Corpus {
 }
 
 impl Corpus {
-    pub fn new(lexicon: &Lexicon, spelling: Spelling, meter: &mut Meter) -> Result<Self, TrainError> {
+    pub fn new(lexicon: &Lexicon, spelling: Spelling, in_jamo: bool, meter: &mut Meter) -> Result<Self, TrainError> {
         let (mut letters, mut phones) = (Column::default(), Column::default());
         for entry in lexicon.entries() {
             meter.count(STEPS_AN_ENTRY)?;
             letters
                 .push(Split::Chars.tokens(&spelling.normalise(entry.word())))
-                .and_then(|()| phones.push(spelling.phones(entry.phones())))
+                .and_then(|()| match spelling.phones(entry.phones()) {
+                    own if in_jamo => phones.push(own.flat_map(|phone| hangul::split(&phone))),
+                    own => phones.push(own),
+                })
                 .map_err(|error| error.in_file(lexicon.name()).at_line(entry.line()))?;
             if phones.rows.row(phones.rows.len() - 1).is_empty() {
                 let cause = format!("the entry {:?} has no phones once stress is stripped", entry.word());

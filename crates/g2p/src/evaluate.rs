@@ -83,7 +83,7 @@ impl Predictor<'_> {
                     let key = (expected.map(String::from), predicted.map(String::from));
                     confusions.entry(key).or_insert((0, word)).0 += 1;
                 }
-                let unknown = listed.iter().flatten().filter(|phone| inventory.phones().get(phone).is_none());
+                let unknown = listed.iter().flatten().filter(|phone| !inventory.can_write(phone));
                 evaluation.unseen_phones.extend(unknown.map(|&phone| phone.to_owned()));
                 if !prediction.unseen.is_empty() {
                     evaluation.unseen_letters.push((word.to_owned(), prediction.unseen));

@@ -20,7 +20,7 @@ use crate::rules::{RuleList, StoredRule};
 use crate::settings::{MAX_BEAM, MAX_NETWORKS, MAX_RECURRENT_LAYERS, is_layer};
 use crate::spelling::Spelling;
 
-const FORMAT: Format = Format::new("fsmith-g2p", 3);
+const FORMAT: Format = Format::new("fsmith-g2p", 4);
 const NGRAMS: &str = "ngrams";
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +47,12 @@ struct StoredRescoring {
 }
 
 impl Model {
+    /// Whether `bytes` claim to be a model's file.
+    #[doc(hidden)]
+    pub fn recognises(bytes: &[u8]) -> bool {
+        ModelFile::claims(FORMAT, bytes)
+    }
+
     /// Reads a model's file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Self::from_bytes(path.as_ref().display(), &files::read(path.as_ref())?)
@@ -106,7 +112,7 @@ impl Model {
                 let weights = read_weights(&file, "", architecture.shapes())?;
                 let network = Network::new(architecture, weights).map_err(|cause| file.error(cause))?;
                 let rescoring = rescoring.map(|stored| read_rescoring(&file, &stored, &inventory)).transpose()?;
-                let (_, nodes) = file.array::<u16>(NGRAMS)?;
+                let (_, nodes) = file.view::<u16>(NGRAMS)?;
                 let ngrams = Ngrams::new(nodes.as_chunks().0, inventory.len()).map_err(|cause| file.error(cause))?;
                 Engine::Joint(Box::new(Joint { ngrams, network, mix, beam, rescoring }))
             }

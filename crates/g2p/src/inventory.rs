@@ -6,6 +6,8 @@ use base::limits::Limit;
 use base::{Alphabet, Symbol};
 use serde::{Deserialize, Serialize};
 
+use crate::hangul;
+
 /// One letter with the phones, perhaps none, that it gives. It is a position in the [`Inventory`].
 pub(crate) type Graphone = u16;
 
@@ -26,6 +28,9 @@ pub(crate) struct Parts {
     pub letters: Alphabet,
     pub phones: Alphabet,
     pub readings: Vec<Vec<Vec<u16>>>,
+    /// Whether the lexicon's Hangul syllables were split. Since version 4.
+    #[serde(default)]
+    pub in_jamo: bool,
 }
 
 /// Every graphone of a model. Those of one letter are neighbours, and every letter has one.
@@ -112,6 +117,22 @@ impl Inventory {
 
     pub fn phone_names(&self, phones: &[Symbol]) -> Vec<&str> {
         phones.iter().map(|&phone| self.phones().name(phone)).collect()
+    }
+
+    pub fn is_in_jamo(&self) -> bool {
+        self.parts.in_jamo
+    }
+
+    /// A whole word's `phones` as its lexicon would write them.
+    pub fn written(&self, phones: &[Symbol]) -> Vec<String> {
+        let names = self.phone_names(phones);
+        if self.is_in_jamo() { hangul::joined(&names) } else { names.into_iter().map(String::from).collect() }
+    }
+
+    /// Whether a lexicon's `phone` can be [`written`](Self::written).
+    pub fn can_write(&self, phone: &str) -> bool {
+        let is_known = |phone: &str| self.phones().get(phone).is_some();
+        if self.is_in_jamo() { hangul::split(phone).iter().all(|jamo| is_known(jamo)) } else { is_known(phone) }
     }
 
     /// The letters of `graphones`.

@@ -24,6 +24,7 @@ mod corpus;
 mod evaluate;
 mod export;
 mod file;
+mod hangul;
 mod inventory;
 mod job;
 mod joint;

@@ -146,10 +146,8 @@ impl<'a> Predictor<'a> {
                 self.list(search.get_or_insert_with(|| Search::new(joint, inventory)), &letters)
             }
         };
-        let pronounce = |Answer { phones, probability }| Pronunciation {
-            phones: phones.iter().map(|&phone| inventory.phones().name(phone).to_owned()).collect(),
-            probability,
-        };
+        let pronounce =
+            |Answer { phones, probability }| Pronunciation { phones: inventory.written(&phones), probability };
         Prediction { pronunciations: merged(answers.into_iter().map(pronounce).collect()), listed: false, unseen }
     }
 

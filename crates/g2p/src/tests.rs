@@ -92,6 +92,24 @@ fn hangul_is_read_by_its_parts_and_phones_are_not_normalised() {
 }
 
 #[test]
+#[cfg(feature = "training")]
+fn hangul_outputs_are_learned_by_their_parts() {
+    let train = |entries: &[(&str, &str)]| {
+        let model = Model::train(&Lexicon::new("test", entries.iter().copied()).unwrap(), &Settings::default());
+        Model::from_bytes("model", &model.unwrap().to_bytes()).unwrap()
+    };
+    let syllables = [("ga", "가"), ("no", "노"), ("na", "나"), ("nom", "놈"), ("gam", "감"), ("g", "그"), ("2", "2")];
+    let pairs = syllables.map(|one| syllables.map(|other| ([one.0, other.0].concat(), [one.1, other.1].join(" "))));
+    let model = train(&Vec::from_iter(pairs.as_flattened().iter().map(|(word, phones)| (&**word, &**phones))));
+    assert_eq!(model.predict("gom2na").phones(), ["곰", "2", "나"]);
+    let evaluation = model.evaluate(&Lexicon::new("test", [("go", "고"), ("gi", "기")]).unwrap());
+    assert_eq!((evaluation.wrong, Vec::from_iter(evaluation.unseen_phones)), (1, vec!["기".to_owned()]));
+    assert!(model.export_notes(true).iter().any(|note| note.contains("jamo")));
+    // A lexicon that has jamo of its own gets them back.
+    assert_eq!(train(&[("g", "ᄀ"), ("a", "ᅡ"), ("n", "나")]).predict("gan").phones(), ["ᄀ", "ᅡ", "나"]);
+}
+
+#[test]
 fn case_folding_and_stress_removal_stay_with_the_model() {
     let lexicon = Lexicon::new("test", [("AB", "AH0 B"), ("BA", "ˈB AH1"), ("A", "ˌ AH2")]).unwrap();
     let model = Model::train(&lexicon, &Settings { fold_case: true, strip_stress: true, ..rule_settings() }).unwrap();

@@ -51,6 +51,12 @@ impl<'de> Visitor<'de> for Rules {
 }
 
 impl Morphism {
+    /// Whether `text` claims to hold a morphism.
+    #[doc(hidden)]
+    pub fn recognises(text: &Text) -> bool {
+        FORMAT.is_claimed_by(text)
+    }
+
     /// The text of a morphism file. Symbols that no rule mentions are not stored.
     pub fn to_json(&self) -> String {
         FORMAT.to_json(&MorphismFile {

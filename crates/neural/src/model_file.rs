@@ -8,13 +8,14 @@
 //! release it covers only the arrays' names and bytes. A reader accepts either sum whatever the header says, and a sum
 //! of the first kind is never one of the second, so no change to a header can weaken the check.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 
 use base::stored::Format;
 use base::{Fault, FileError, Fingerprint, Text};
 use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensors};
+use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +77,11 @@ fn digest_of_arrays(arrays: &BTreeMap<&str, TensorView>) -> String {
     fingerprint.hex()
 }
 
+fn header_json(name: &str, bytes: &[u8]) -> Result<Text, SafeTensorError> {
+    let (_, header) = SafeTensors::read_metadata(bytes)?;
+    Ok(Text::new(name, header.metadata().as_ref().and_then(|keys| keys.get(KEY)).map_or("{}", String::as_str)))
+}
+
 /// Named arrays on their way into a model file.
 #[derive(Clone, Debug, Default)]
 pub struct Weights {
@@ -122,6 +128,12 @@ impl<'a> ModelFile<'a> {
         bytes.get(4..=LENGTH_BYTES) == Some(b"\0\0\0\0{")
     }
 
+    /// Whether the header of `bytes` says that they have this format.
+    #[doc(hidden)]
+    pub fn claims(format: Format, bytes: &[u8]) -> bool {
+        header_json("", bytes).is_ok_and(|json| format.is_claimed_by(&json))
+    }
+
     /// Reads the metadata and finds the arrays. Errors cite the file as `name`.
     /// `T` must let the keys `format`, `version` and `sha256` pass.
     pub fn decode<T: DeserializeOwned>(
@@ -138,9 +150,7 @@ impl<'a> ModelFile<'a> {
             format.check(&name, "", 0)?;
         }
         let unreadable = |error| damaged(&format!("its weights cannot be read ({error})"));
-        let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
-        let json = header.metadata().as_ref().and_then(|keys| keys.get(KEY)).map_or("{}", String::as_str);
-        let json = Text::new(&name, json);
+        let json = header_json(&name, bytes).map_err(unreadable)?;
         let without_line = |mut error: FileError| {
             error.line = None;
             error
@@ -163,14 +173,18 @@ impl<'a> ModelFile<'a> {
 
     /// The shape and the values of an array.
     pub fn array<T: Element>(&self, name: &str) -> Result<(Vec<usize>, Vec<T>), FileError> {
+        self.view(name).map(|(shape, values)| (shape, values.into_owned()))
+    }
+
+    /// The same, with no copy if the file's bytes are aligned.
+    #[doc(hidden)]
+    pub fn view<T: Element>(&self, name: &str) -> Result<(Vec<usize>, Cow<'a, [T]>), FileError> {
         let view = self.arrays.tensor(name).map_err(|_| self.error(format!("it lacks the array `{name}`")))?;
         if view.dtype() != T::DTYPE {
             return Err(self.error(format!("the array `{name}` holds {}, not {}", view.dtype(), T::DTYPE)));
         }
-        // Copied, since the file's bytes need not be aligned.
-        let mut values = vec![T::zeroed(); view.data().len() / size_of::<T>()];
-        bytemuck::cast_slice_mut(&mut values).copy_from_slice(view.data());
-        Ok((view.shape().to_vec(), values))
+        let copied = |_| view.data().chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect();
+        Ok((view.shape().to_vec(), bytemuck::try_cast_slice(view.data()).map_or_else(copied, Cow::Borrowed)))
     }
 
     /// The values of an array that must have exactly this shape.
@@ -219,6 +233,13 @@ mod tests {
         assert!(file.shaped::<f64>("matrix", &[4]).is_err());
         assert!(file.array::<f32>("matrix").is_err());
         assert!(file.array::<f32>("absent").is_err());
+    }
+
+    #[test]
+    fn bytes_need_not_be_aligned() {
+        let shifted = [&[0], &example(FORMAT)[..]].concat();
+        let (_, file) = ModelFile::decode::<Value>(FORMAT, "m", &shifted[1..]).unwrap();
+        assert_eq!(file.array::<f64>("matrix").unwrap().1, [1.0, 2.0, 3.0, 4.0]);
     }
 
     #[test]

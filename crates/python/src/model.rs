@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use fsmith::automata::{self, Evidence, Graph, Machine, MachineFormat, Transducer, View};
 use fsmith::base::Text;
-use fsmith::base::stored::Format;
 use fsmith::files::{self, AnyModel, Plan};
 use fsmith::morphism::Morphism;
 use fsmith::r2bf::Network;
@@ -18,8 +17,6 @@ use crate::outcome::texts;
 
 /// The states of a log's machine that its table lists.
 const STATES_LISTED: usize = 40;
-/// What tells the file of a letter-to-sound model from that of a network.
-const G2P_FORMAT: &[u8] = b"fsmith-g2p";
 
 #[expect(clippy::large_enum_variant, reason = "each lives on Python's heap")]
 pub enum Held {
@@ -120,15 +117,17 @@ impl Model {
     fn load(py: Python<'_>, path: PathBuf, options: Options) -> Result<(Self, Vec<String>)> {
         py.detach(|| {
             let (bytes, encoding) = (fsmith::base::files::read(&path)?, options.encoding()?);
-            if !Network::recognises(&bytes) {
-                let text = Text::decode(path.display(), &bytes, encoding)?;
-                if Format::new("fsmith-morphism", 1).is_claimed_by(&text) {
-                    return Ok((Held::Morphism(Morphism::from_json(&text)?).into(), Vec::new()));
-                }
-            } else if bytes.windows(G2P_FORMAT.len()).any(|window| window == G2P_FORMAT) {
+            if g2p::Model::recognises(&bytes) {
                 return Ok((Held::G2p(g2p::Model::from_bytes(path.display(), &bytes)?).into(), Vec::new()));
             }
-            let (model, warnings) = AnyModel::read(&path, encoding, options.parsed("kind")?)?;
+            if Network::recognises(&bytes) {
+                return Ok((Network::from_bytes(path.display(), &bytes)?.into(), Vec::new()));
+            }
+            let text = Text::decode(path.display(), &bytes, encoding)?;
+            if Morphism::recognises(&text) {
+                return Ok((Held::Morphism(Morphism::from_json(&text)?).into(), Vec::new()));
+            }
+            let (model, warnings) = AnyModel::parse(&text, options.parsed("kind")?)?;
             let held = match model {
                 AnyModel::Stochastic(model) => Held::Stochastic(model),
                 AnyModel::Transducer(transducer) => Held::Transducer(transducer),

@@ -35,6 +35,12 @@ impl AnyModel {
         })
     }
 
+    /// The same as [`read`](Self::read), for the text of a file.
+    #[doc(hidden)]
+    pub fn parse(text: &Text, kind: Option<Kind>) -> Result<(Self, Vec<Warning>), FileError> {
+        Self::parse_by(text, |text| automata::read_machine_as(text, kind))
+    }
+
     fn read_by(
         path: &Path,
         encoding: Encoding,
@@ -50,13 +56,20 @@ impl AnyModel {
             }
             Text::decode(path.display(), &bytes, encoding)?
         };
-        if logs::Model::recognises(&text) {
-            return Ok((Self::Stochastic(logs::Model::from_json(&text)?), Vec::new()));
+        Self::parse_by(&text, parse)
+    }
+
+    fn parse_by(
+        text: &Text,
+        parse: impl Fn(&Text) -> Result<(Machine, Vec<Warning>), FileError>,
+    ) -> Result<(Self, Vec<Warning>), FileError> {
+        if logs::Model::recognises(text) {
+            return Ok((Self::Stochastic(logs::Model::from_json(text)?), Vec::new()));
         }
-        if Transducer::recognises(&text) {
-            return Ok((Self::Transducer(Transducer::from_json(&text)?), Vec::new()));
+        if Transducer::recognises(text) {
+            return Ok((Self::Transducer(Transducer::from_json(text)?), Vec::new()));
         }
-        parse(&text).map(|(machine, warnings)| (Self::Labelling(Model::Machine(machine)), warnings))
+        parse(text).map(|(machine, warnings)| (Self::Labelling(Model::Machine(machine)), warnings))
     }
 
     /// What labels strings, or an error that cites the file as `name`.

@@ -62,6 +62,9 @@ impl Model {
         let notes = [
             self.spelling.fold_case.then(|| "the export reads words in lower case".to_owned()),
             letters.iter().any(composes).then(|| "the export reads words in decomposed form (Unicode NFD)".to_owned()),
+            self.inventory.is_in_jamo().then(|| {
+                "the export writes Hangul as jamo; join them, and compose the result (Unicode NFC)".to_owned()
+            }),
             reserved.map(|name| {
                 format!("ARPA has no room for {name:?} and its like, so it is written as {}", arpa::escaped(name))
             }),

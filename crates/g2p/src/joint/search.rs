@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Joint, Rescoring};
 use crate::inventory::{Answer, Graphone, Inventory};
 use crate::network::{Activations, History};
-use crate::ngram::Context;
+use crate::ngram::{Context, Matches};
 use crate::recurrent::Ensemble;
 
 /// The search for one answer drops what is this many nats behind the leader.
@@ -62,6 +62,32 @@ struct Extension {
     graphone: Graphone,
 }
 
+/// The readings of a letter that the n-grams alone do not put past the margin. The network chooses among only those.
+#[derive(Debug, Default)]
+struct Shortlist {
+    /// Of all the letter's readings.
+    ngram_costs: Vec<f32>,
+    /// Where the listed ones are among those, and their rows of the network's outputs.
+    places: Vec<usize>,
+    rows: Vec<u32>,
+    network_costs: Vec<f32>,
+}
+
+impl Shortlist {
+    fn sized(&mut self, readings: usize) -> &mut Self {
+        self.ngram_costs.resize(readings, 0.0);
+        if self.places.len() < readings {
+            (self.places, self.rows, self.network_costs) = (vec![0; readings], vec![0; readings], vec![0.0; readings]);
+        }
+        self
+    }
+}
+
+/// Costs are not negative, so their bits are in the same order, and those are quicker to compare.
+fn least_of(costs: &[f32]) -> f32 {
+    f32::from_bits(costs.iter().map(|cost| cost.to_bits() as i32).fold(i32::MAX, i32::min) as u32)
+}
+
 impl Joint {
     /// The width and the margin of the search for one answer.
     pub fn first_search(&self, is_rescored: bool) -> (usize, f32) {
@@ -79,7 +105,9 @@ pub(crate) struct Search<'a> {
     extensions: Vec<Extension>,
     /// Each step taken, with the step before it.
     trail: Vec<(Graphone, u32)>,
-    costs: [Vec<f32>; 2],
+    shortlist: Shortlist,
+    /// What the n-grams found for each path of the beam.
+    matches: Vec<Matches>,
     /// About how much of the word's probability the margin has left to the beam.
     share_kept: f64,
 }
@@ -87,8 +115,8 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(model: &'a Joint, inventory: &'a Inventory) -> Self {
         let activations = model.network.activations();
-        let (beam, extensions, trail, costs) = Default::default();
-        Self { model, inventory, activations, beam, extensions, trail, costs, share_kept: 1.0 }
+        let (beam, extensions, trail, shortlist, matches) = Default::default();
+        Self { model, inventory, activations, beam, extensions, trail, shortlist, matches, share_kept: 1.0 }
     }
 
     /// Up to `count` pronunciations, the likeliest first. The first does not depend on `count`.
@@ -135,42 +163,51 @@ impl<'a> Search<'a> {
     fn extend(&mut self, word: &[Symbol], position: usize, margin: f32, must_sound: bool) {
         let Joint { ngrams, network, mix, .. } = self.model;
         let letter = word[position];
-        let choices = self.inventory.choices(letter);
-        for costs in &mut self.costs {
-            costs.clear();
-            costs.resize(choices.len(), 0.0);
-        }
-        let [ngram_costs, network_costs] = &mut self.costs;
-        if choices.len() > 1 {
-            network.look_at(word, position, &mut self.activations);
-        }
+        let (choices, rows) = (self.inventory.choices(letter), network.architecture.choices.row(letter.index()));
+        let Shortlist { ngram_costs, network_costs, places, rows: listed_rows } = self.shortlist.sized(choices.len());
         self.extensions.clear();
-        let mut bound = f32::INFINITY;
+        self.matches.clear();
+        let (mut bound, mut has_looked) = (f32::INFINITY, false);
         for (parent, partial) in (0..).zip(&self.beam) {
-            ngrams.costs(&partial.context, choices.start, ngram_costs);
-            let least = ngram_costs.iter().copied().fold(f32::INFINITY, f32::min);
-            if mix.total([partial.costs[0] + least, partial.costs[1]]) + USUAL_NETWORK_COST > bound {
+            self.matches.push(ngrams.costs(&partial.context, choices.start, ngram_costs));
+            let before_network = |ngram: f32| mix.total([partial.costs[0] + ngram, partial.costs[1]]);
+            let least = before_network(least_of(ngram_costs));
+            if least + USUAL_NETWORK_COST > bound {
                 continue;
             }
-            if choices.len() > 1 {
-                network.costs(letter, &partial.history, &mut self.activations, network_costs);
+            let needs_sound = must_sound && !partial.has_phones;
+            let most = if needs_sound { f32::INFINITY } else { bound.min(least + margin) };
+            let mut count = 0;
+            for (place, (&cost, &row)) in ngram_costs.iter().zip(rows).enumerate() {
+                (places[count], listed_rows[count]) = (place, row);
+                count += usize::from(before_network(cost) <= most);
             }
-            for (graphone, (ngram, network)) in choices.clone().zip(ngram_costs.iter().zip(&*network_costs)) {
-                let (graphone, costs) = (graphone as Graphone, [partial.costs[0] + ngram, partial.costs[1] + network]);
+            network_costs[0] = 0.0;
+            if count > 1 {
+                if !std::mem::replace(&mut has_looked, true) {
+                    network.look_at(word, position, &mut self.activations);
+                }
+                let costs = &mut network_costs[..count];
+                network.costs(&listed_rows[..count], &partial.history, &mut self.activations, costs);
+            }
+            for (&place, network) in places[..count].iter().zip(&*network_costs) {
+                let graphone = (choices.start + place) as Graphone;
+                let costs = [partial.costs[0] + ngram_costs[place], partial.costs[1] + network];
                 let total = mix.total(costs);
-                if total <= bound + COUNTED_BEYOND
-                    && (!must_sound || partial.has_phones || !self.inventory.sound(graphone).is_empty())
-                {
+                if total <= bound + COUNTED_BEYOND && !(needs_sound && self.inventory.sound(graphone).is_empty()) {
                     bound = bound.min(total + margin);
                     self.extensions.push(Extension { total, costs, parent, graphone });
                 }
             }
         }
-        if margin.is_finite() {
-            let weight = |extension: &Extension| (bound - margin - extension.total).exp();
-            let all: f32 = self.extensions.iter().map(weight).sum();
-            self.extensions.retain(|extension| extension.total <= bound);
-            self.share_kept *= f64::from(self.extensions.iter().map(weight).sum::<f32>() / all);
+        if margin.is_finite() && self.extensions.len() > 1 {
+            let [mut dropped, mut kept] = [0.0; 2];
+            self.extensions.retain(|extension| {
+                let is_kept = extension.total <= bound;
+                *if is_kept { &mut kept } else { &mut dropped } += (bound - margin - extension.total).exp();
+                is_kept
+            });
+            self.share_kept *= f64::from(kept / (kept + dropped));
         }
     }
 
@@ -186,10 +223,11 @@ impl<'a> Search<'a> {
         self.extensions.sort_unstable_by(rank);
         let parents = self.beam.len();
         for &Extension { costs, parent, graphone, .. } in &self.extensions {
-            let (parent, sound) = (self.beam[parent as usize], self.inventory.sound(graphone));
+            let (matches, parent) = (&self.matches[parent as usize], self.beam[parent as usize]);
+            let sound = self.inventory.sound(graphone);
             self.beam.push(Partial {
                 costs,
-                context: self.model.ngrams.advance(&parent.context, graphone),
+                context: self.model.ngrams.advance(matches, graphone),
                 history: parent.history.after(sound),
                 step: self.trail.len() as u32,
                 has_phones: parent.has_phones || !sound.is_empty(),
@@ -252,12 +290,13 @@ mod tests {
         for (position, &graphone) in graphones.iter().enumerate().rev() {
             let choices = inventory.choices(word[position]);
             let mut costs = vec![0.0; choices.len()];
-            model.ngrams.costs(&context, choices.start, &mut costs);
+            let matches = model.ngrams.costs(&context, choices.start, &mut costs);
             sums[0] += costs[usize::from(graphone) - choices.start];
             model.network.look_at(&word, position, &mut activations);
-            model.network.costs(word[position], &history, &mut activations, &mut costs);
+            let rows = model.network.architecture.choices.row(word[position].index());
+            model.network.costs(rows, &history, &mut activations, &mut costs);
             sums[1] += costs[usize::from(graphone) - choices.start];
-            context = model.ngrams.advance(&context, graphone);
+            context = model.ngrams.advance(&matches, graphone);
             history = history.after(inventory.sound(graphone));
         }
         model.mix.total([sums[0] + model.ngrams.end_cost(&context), sums[1]])
@@ -289,6 +328,21 @@ mod tests {
             for answer in answers {
                 assert!((answer.probability - expected[&answer.phones] / total).abs() < 1e-3, "{word}");
             }
+        }
+    }
+
+    #[test]
+    #[cfg_attr(not(feature = "training"), ignore = "trains a network")]
+    fn the_quick_search_finds_what_a_wide_one_does() {
+        let model = toy_model();
+        let (Engine::Joint(joint), inventory) = (&model.engine, &model.inventory) else { unreachable!() };
+        let mut search = Search::new(joint, inventory);
+        for entry in crate::testing::toy_lexicon(200, 1).entries() {
+            let (letters, _) = model.spelling.read(entry.word(), inventory.letters());
+            let paths = search.paths(&letters, 200, f32::INFINITY);
+            let (wide, quick) = (search.merge(&paths).remove(0), search.answers(&letters, 1).remove(0));
+            assert_eq!(quick.phones, wide.phones);
+            assert!((quick.probability - wide.probability).abs() < 0.05, "{quick:?}, {wide:?}");
         }
     }
 

@@ -105,6 +105,7 @@ impl Matrix {
     }
 
     /// Appends the positive values of one row, times `scale`, where the mask for their panel has a bit set.
+    #[cfg(feature = "training")]
     pub fn positive_terms(&self, row: usize, masks: impl Iterator<Item = u64>, scale: f32, terms: &mut Vec<Term>) {
         dispatch!(self.level, simd => positive_terms(simd, self.row(row), masks, scale, terms));
     }
@@ -184,6 +185,7 @@ fn score_together<S: Simd, const N: usize>(
     }
 }
 
+#[cfg(feature = "training")]
 #[inline(always)]
 fn positive_terms<S: Simd>(simd: S, row: &[f32], masks: impl Iterator<Item = u64>, scale: f32, terms: &mut Vec<Term>) {
     for (index, (panel, mask)) in row.as_chunks::<PANEL>().0.iter().zip(masks).enumerate() {

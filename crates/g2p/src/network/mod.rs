@@ -9,8 +9,6 @@ mod matrix;
 mod packed;
 mod scores;
 
-use std::iter::repeat;
-
 use base::Symbol;
 use morphism::Width;
 use rustc_hash::FxHashMap;
@@ -89,6 +87,7 @@ pub(crate) struct Activations {
     first: Matrix,
     second: Matrix,
     terms: Vec<Term>,
+    firing: Vec<u32>,
     scores: [Scores; 1],
 }
 
@@ -102,7 +101,8 @@ impl Network {
 
     pub fn activations(&self) -> Activations {
         let [first, second] = self.architecture.layers.map(|units| Matrix::zeros([1, units]));
-        Activations { spelling: first.clone(), first, second, terms: Vec::new(), scores: Default::default() }
+        let (terms, firing) = (Vec::new(), vec![0; self.architecture.layers[0]]);
+        Activations { spelling: first.clone(), first, second, terms, firing, scores: Default::default() }
     }
 
     /// Sums the embeddings that all histories share at `position`.
@@ -113,20 +113,17 @@ impl Network {
         self.packed[0].sum_rows(terms, None, spelling.values_mut());
     }
 
-    /// Sets `costs` to the negative log probability of each reading of `letter`, the one last looked at.
-    pub fn costs(&self, letter: Symbol, history: &History, activations: &mut Activations, costs: &mut [f32]) {
-        let Activations { spelling, first, second, terms, scores } = activations;
+    /// Sets `costs` to the negative log probability of each of some readings of the letter last looked at, given that
+    /// it has one of them. They are named by their output `rows`.
+    pub fn costs(&self, rows: &[u32], history: &History, activations: &mut Activations, costs: &mut [f32]) {
+        let Activations { spelling, first, second, terms, firing, scores } = activations;
         let ([embeddings, hidden], outputs) = (&self.packed, &self.weights[2]);
         terms.clear();
         self.architecture.features.of_history(history, terms);
         embeddings.sum_rows(terms, Some(spelling.values()), first.values_mut());
+        hidden.rectified_layer(first.values(), firing, second.values_mut());
 
-        terms.clear();
-        first.positive_terms(0, repeat(u64::MAX), 1.0, terms);
-        hidden.sum_rows(terms, None, second.values_mut());
-        second.values_mut().iter_mut().for_each(|unit| *unit = unit.max(0.0));
-
-        outputs.score_together(self.architecture.choices.row(letter.index()), [second.values()], scores);
+        outputs.score_together(rows, [second.values()], scores);
         costs.copy_from_slice(&scores[0]);
         let log_total = scores[0].soften();
         costs.iter_mut().for_each(|cost| *cost = log_total - *cost);

@@ -4,6 +4,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, u32x16};
 
 use super::matrix::{Matrix, PANEL, Term, load};
+use crate::settings::MAX_UNITS;
+
+/// Enough to number the units of any layer.
+const UNIT_BITS: u32 = MAX_UNITS.next_power_of_two() as u32 - 1;
+/// A unit below this is at rest. Those just above zero would be slow subnormal numbers.
+const FAINTEST: f32 = 1e-10;
 
 /// A panel of a row. Each word holds the upper halves of two floats, which lie half a panel apart.
 #[derive(Clone, Copy, Debug)]
@@ -37,29 +43,81 @@ impl Packed {
 
     /// Sets `sum` to the sum of each term's row times its factor, and of `start` if there is one.
     pub fn sum_rows(&self, terms: &[Term], start: Option<&[f32]>, sum: &mut [f32]) {
-        dispatch!(self.level, simd => sum_rows(simd, self, terms, start, sum));
+        dispatch!(self.level, simd => sum_rows(simd, self, terms.iter().copied(), start, sum));
+    }
+
+    /// Sets `outputs` to the positive part of the product of this matrix and the positive part of `inputs`.
+    /// `firing` has room for a number for each input.
+    pub fn rectified_layer(&self, inputs: &[f32], firing: &mut [u32], outputs: &mut [f32]) {
+        dispatch!(self.level, simd => rectified_layer(simd, self, inputs, firing, outputs));
     }
 }
 
 #[inline(always)]
-fn sum_rows<S: Simd>(simd: S, packed: &Packed, terms: &[Term], start: Option<&[f32]>, sum: &mut [f32]) {
-    let (panels, panels_in_row) = (&packed.panels[..], sum.len() / PANEL);
-    for (panel, sum) in sum.as_chunks_mut::<PANEL>().0.iter_mut().enumerate() {
-        let mut totals = match start {
-            Some(start) => load(simd, &start[panel * PANEL..][..PANEL]),
-            None => [f32x16::splat(simd, 0.0); 4],
-        };
-        for &(row, factor) in terms {
-            let factor = f32x16::splat(simd, factor);
-            for (half, words) in panels[row as usize * panels_in_row + panel].0.iter().enumerate() {
+fn rectified_layer<S: Simd>(simd: S, packed: &Packed, inputs: &[f32], firing: &mut [u32], outputs: &mut [f32]) {
+    // A unit's number rides in the last bits of its value, so one step gathers both.
+    let (mut units, mut count) = (u32x16::simd_from(simd, std::array::from_fn(|lane| lane as u32)), 0);
+    for values in inputs.chunks_exact(16) {
+        let values = f32x16::from_slice(simd, values);
+        let fires = values.simd_gt(FAINTEST);
+        ((values.bitcast::<u32x16<S>>() & !UNIT_BITS) | units).compress(fires).store_slice(&mut firing[count..][..16]);
+        count += fires.to_bitmask().count_ones() as usize;
+        units += 16;
+    }
+    sum_rows(simd, packed, firing[..count].iter().map(|&word| (word & UNIT_BITS, f32::from_bits(word))), None, outputs);
+    for values in outputs.chunks_exact_mut(16) {
+        f32x16::from_slice(simd, values).max(0.0).store_slice(values);
+    }
+}
+
+#[inline(always)]
+fn sum_rows<S: Simd>(
+    simd: S,
+    packed: &Packed,
+    terms: impl Iterator<Item = Term> + Clone,
+    start: Option<&[f32]>,
+    sum: &mut [f32],
+) {
+    // Only the widest instructions come with the registers for several panels.
+    let at_once = if S::f32s::LEN == 16 { 3 } else { 1 };
+    for first in (0..sum.len() / PANEL).step_by(at_once) {
+        match at_once.min(sum.len() / PANEL - first) {
+            1 => sum_panels::<S, 1>(simd, packed, terms.clone(), start, sum, first),
+            2 => sum_panels::<S, 2>(simd, packed, terms.clone(), start, sum, first),
+            _ => sum_panels::<S, 3>(simd, packed, terms.clone(), start, sum, first),
+        }
+    }
+}
+
+/// The `N` panels of the sum from `first` on.
+#[inline(always)]
+fn sum_panels<S: Simd, const N: usize>(
+    simd: S,
+    packed: &Packed,
+    terms: impl Iterator<Item = Term>,
+    start: Option<&[f32]>,
+    sum: &mut [f32],
+    first: usize,
+) {
+    let (panels, panels_in_row) = (&packed.panels[first..], sum.len() / PANEL);
+    let mut totals = [[f32x16::splat(simd, 0.0); 4]; N];
+    if let Some(start) = start {
+        for (totals, start) in totals.iter_mut().zip(&start.as_chunks::<PANEL>().0[first..][..N]) {
+            *totals = load(simd, start);
+        }
+    }
+    for (row, factor) in terms {
+        let factor = f32x16::splat(simd, factor);
+        for (totals, panel) in totals.iter_mut().zip(&panels[row as usize * panels_in_row..][..N]) {
+            for (half, words) in panel.0.iter().enumerate() {
                 let words = u32x16::from_slice(simd, words);
                 totals[half] = words.bitcast::<f32x16<S>>().mul_add(factor, totals[half]);
                 totals[2 + half] = (words << 16).bitcast::<f32x16<S>>().mul_add(factor, totals[2 + half]);
             }
         }
-        for (total, sum) in totals.iter().zip(sum.chunks_exact_mut(16)) {
-            total.store_slice(sum);
-        }
+    }
+    for (total, sum) in totals.as_flattened().iter().zip(sum[first * PANEL..][..N * PANEL].chunks_exact_mut(16)) {
+        total.store_slice(sum);
     }
 }
 

@@ -235,6 +235,12 @@ mod tests {
         probability
     }
 
+    fn context_after(model: &Ngrams, history: &[Graphone]) -> crate::ngram::Context {
+        let advance =
+            |context, &token: &Graphone| model.advance(&model.costs(&context, token.into(), &mut [0.0]), token);
+        history.iter().fold(model.start(), advance)
+    }
+
     proptest! {
         #[test]
         fn probabilities_follow_the_formula_and_sum_to_one(
@@ -245,7 +251,7 @@ mod tests {
             let model = Ngrams::estimate(words.iter().map(Vec::as_slice), BOUNDARY.into(), order, &mut Budget::unlimited().meter()).unwrap();
             prop_assert_eq!(&Ngrams::new(model.stored().as_chunks().0, BOUNDARY.into()).unwrap(), &model);
             prop_assert_eq!(model.stored().len(), 4 * (model.len() + 1));
-            let context = history.iter().fold(model.start(), |context, &token| model.advance(&context, token));
+            let context = context_after(&model, &history);
             let mut costs = [0.0; BOUNDARY as usize + 1];
             model.costs(&context, 0, &mut costs);
             prop_assert!((costs.iter().map(|cost| (-cost).exp()).sum::<f32>() - 1.0).abs() < 0.005);
@@ -262,7 +268,7 @@ mod tests {
             let mut stored = Ngrams::estimate(words.into_iter(), BOUNDARY.into(), 3, &mut Budget::unlimited().meter()).unwrap().stored();
             *place.get_mut(&mut stored) = value;
             if let Ok(model) = Ngrams::new(stored.as_chunks().0, BOUNDARY.into()) {
-                let context = [2, 1, 0, 3].iter().fold(model.start(), |context, &token| model.advance(&context, token));
+                let context = context_after(&model, &[2, 1, 0, 3]);
                 prop_assert!(model.end_cost(&context).is_finite());
             }
         }

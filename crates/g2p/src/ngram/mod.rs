@@ -41,6 +41,13 @@ pub(crate) struct Context {
     len: usize,
 }
 
+/// For each node of a context, the run of its children that are readings of one letter, as far as it has any.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Matches {
+    runs: [[u32; 2]; MAX_ORDER - 1],
+    len: usize,
+}
+
 /// The tokens are the graphones and then one boundary, which both starts and ends a word. Node 0 is the root, and
 /// node `1 + token` is that token alone.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,12 +82,15 @@ impl Ngrams {
 
     /// The context in which a word's last letter is read.
     pub fn start(&self) -> Context {
-        self.advance(&Context::default(), self.boundary)
+        self.advance(&Matches::default(), self.boundary)
     }
 
-    pub fn advance(&self, context: &Context, token: Graphone) -> Context {
+    /// The context after `token`, which is one of those that [`costs`](Self::costs) found the `matches` for.
+    pub fn advance(&self, matches: &Matches, token: Graphone) -> Context {
         let mut next = Context::default();
-        let longer = context.nodes[..context.len].iter().map_while(|&node| self.child(node as usize, token));
+        let longer = matches.runs[..matches.len]
+            .iter()
+            .map_while(|&[start, end]| self.find(start as usize..end as usize, token));
         for node in [1 + usize::from(token)].into_iter().chain(longer).take(MAX_ORDER - 1) {
             if self.nodes[node].child_count == 0 {
                 break;
@@ -92,8 +102,8 @@ impl Ngrams {
     }
 
     /// Sets `costs` to the negative log probability of each token from `first` on.
-    pub fn costs(&self, context: &Context, first: usize, costs: &mut [f32]) {
-        let context = &context.nodes[..context.len];
+    pub fn costs(&self, context: &Context, first: usize, costs: &mut [f32]) -> Matches {
+        let (context, mut matches) = (&context.nodes[..context.len], Matches::default());
         let mut backoff: u32 = context.iter().map(|&node| u32::from(self.nodes[node as usize].backoff)).sum();
         for (cost, unigram) in costs.iter_mut().zip(&self.nodes[1 + first..]) {
             *cost = (backoff + u32::from(unigram.cost)) as f32 * COST_UNIT;
@@ -102,11 +112,21 @@ impl Ngrams {
             let node = self.nodes[node as usize];
             backoff -= u32::from(node.backoff);
             let children = &self.nodes[node.children()];
-            for child in &children[children.partition_point(|child| usize::from(child.token) < first)..] {
+            let start = children.partition_point(|child| usize::from(child.token) < first);
+            let mut end = start;
+            for child in &children[start..] {
                 let Some(cost) = costs.get_mut(usize::from(child.token) - first) else { break };
                 *cost = (backoff + u32::from(child.cost)) as f32 * COST_UNIT;
+                end += 1;
             }
+            // What never followed a context never followed a longer one.
+            if start == end {
+                break;
+            }
+            matches.runs[matches.len] = [start, end].map(|child| node.first_child + child as u32);
+            matches.len += 1;
         }
+        matches
     }
 
     /// The negative log probability that the word has no more letters.
@@ -117,8 +137,11 @@ impl Ngrams {
     }
 
     fn child(&self, node: usize, token: Graphone) -> Option<usize> {
-        let children = self.nodes[node].children();
-        let found = self.nodes[children.clone()].binary_search_by_key(&token, |child| child.token);
-        found.ok().map(|position| children.start + position)
+        self.find(self.nodes[node].children(), token)
+    }
+
+    fn find(&self, siblings: Range<usize>, token: Graphone) -> Option<usize> {
+        let found = self.nodes[siblings.clone()].binary_search_by_key(&token, |node| node.token);
+        found.ok().map(|position| siblings.start + position)
     }
 }

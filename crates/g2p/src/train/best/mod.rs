@@ -18,7 +18,7 @@ mod tuning;
 use std::ops::Range;
 
 use base::limits::Limit;
-use base::seeded;
+use base::{Fault, seeded};
 use rand::seq::SliceRandom;
 
 use self::checkpoint::{Position, Store};
@@ -29,7 +29,7 @@ use super::summary::Summary;
 use crate::joint::{Joint, Mix};
 use crate::model::Engine;
 use crate::ngram::Ngrams;
-use crate::{Alignment, Effort, Kind, Model, Progress, Settings, Stage, TrainError, Training, Tuning};
+use crate::{Alignment, Effort, Entry, Kind, Model, Progress, Settings, Stage, TrainError, Training, Tuning, hangul};
 
 const MOST_HELD_OUT: usize = 2000;
 /// The words to tune on once the budget is spent.
@@ -38,13 +38,17 @@ const MOST_TUNED_ON_IN_HASTE: usize = 250;
 const NGRAMS: Limit = Limit::new(50_000_000, "n-grams in a model", "lower `best.order`");
 
 pub(super) fn train(training: &Training) -> Result<(Model, Summary), TrainError> {
-    let Training { settings, budget, .. } = training;
+    let settings = training.settings;
     settings.backend.device()?;
-    let alignment = Alignment::of(training)?;
+    let in_jamo = hangul::can_split(training.lexicon.entries().iter().flat_map(Entry::phones));
+    let (alignment, mut checkpoint) = match prepare(training, in_jamo) {
+        // Release 0.1.0 kept syllables whole, and a run that it began goes on that way.
+        Err(TrainError::File(error)) if in_jamo && error.fault == Fault::Mismatch => {
+            prepare(training, false).map_err(|_| error)?
+        }
+        prepared => prepared?,
+    };
     let plan = (settings.effort == Effort::High).then(|| Schedule::with_layout(&alignment, training)).transpose()?;
-    // An alignment that was cut short is not the one that a checkpoint belongs to.
-    let folder = training.checkpoint.filter(|_| !budget.is_spent());
-    let mut checkpoint = folder.map(|folder| Store::open(folder, &alignment, settings)).transpose()?;
     let mut later = checkpoint.as_ref().map_or(Ok(Default::default()), |it| it.rescoring(&alignment.inventory))?;
     let (held_out, kept) = hold_out(&alignment, settings);
     let (mut joint, position, mut finished) =
@@ -65,6 +69,14 @@ pub(super) fn train(training: &Training) -> Result<(Model, Summary), TrainError>
     };
     let engine = Engine::Joint(Box::new(joint));
     Ok((Model { spelling: settings.spelling(), inventory: alignment.inventory, engine }, summary))
+}
+
+fn prepare(training: &Training, in_jamo: bool) -> Result<(Alignment, Option<Store>), TrainError> {
+    let alignment = Alignment::with_phones(training, in_jamo)?;
+    // An alignment that was cut short is not the one that a checkpoint belongs to.
+    let folder = training.checkpoint.filter(|_| !training.budget.is_spent());
+    let checkpoint = folder.map(|folder| Store::open(folder, &alignment, training.settings)).transpose()?;
+    Ok((alignment, checkpoint))
 }
 
 fn before_tuning(epochs: usize) -> usize {

@@ -124,7 +124,7 @@ pub(super) mod tests {
                 batch.push(Example { letter, target, weight: rng.random_range(0.5..2.0) }, terms, &mut rng);
                 let mut costs = vec![0.0; inventory.choices(letter).len()];
                 network.look_at(&letters, position, &mut activations);
-                network.costs(letter, &history, &mut activations, &mut costs);
+                network.costs(network.architecture.choices.row(letter.index()), &history, &mut activations, &mut costs);
                 hits.push((-costs[target]).exp());
                 history = history.after(inventory.sound(word[position]));
             }

@@ -107,6 +107,20 @@ fn many_readings_shorten_training_unless_the_epochs_are_given_or_a_run_began_wit
 }
 
 #[test]
+fn a_run_that_began_with_whole_syllables_goes_on_with_them() {
+    let (lexicon, settings) = (Lexicon::new("names", [("ga", "가"), ("no", "노")]).unwrap(), quick_settings());
+    let folder = tempfile::tempdir().unwrap();
+    let training = Training::new(&lexicon, &settings).checkpoint(Some(folder.path()));
+    let (alignment, store) = super::prepare(&training, false).unwrap();
+    let mut store = store.unwrap();
+    store.set_window_network(Default::default(), &super::Trainer::new(&alignment, &settings).unwrap().state());
+    store.save().unwrap();
+    drop(store);
+    assert_eq!(training.run().unwrap().1.phones, 2);
+    assert_eq!(Training::new(&lexicon, &settings).run().unwrap().1.phones, 4);
+}
+
+#[test]
 fn all_pronunciations_of_a_word_are_held_out_together() {
     let entries = (0..200).flat_map(|word| ["A B", "B A"].map(|phones| (format!("{word:b}"), phones)));
     let settings = Settings::default();

@@ -21,7 +21,7 @@ use crate::{Alignment, NetworkSettings, Settings};
 const HARD_ERROR: f32 = 0.05;
 const LEAST_CHANCE: f32 = 0.1;
 const INPUT_DROPOUT: f32 = 0.05;
-/// Few alphabets give their letters more readings than this, on average, unless the outputs are syllables.
+/// Few alphabets give their letters more readings than this, on average, unless the outputs are syllables or noise.
 const USUAL_READINGS: usize = 100;
 const EMBEDDING_DEVIATION: f32 = 0.05;
 
