@@ -65,6 +65,8 @@ pub struct Lexicon {
     entries: Vec<Entry>,
     noises: Vec<Entry>,
     warnings: Vec<Warning>,
+    /// The first line whose phones fill several columns.
+    first_in_columns: Option<usize>,
 }
 
 impl Lexicon {
@@ -92,6 +94,10 @@ impl Lexicon {
 
     /// The same entries, with each character of a pronunciation as one phone. White space is never one.
     pub fn in_characters(mut self) -> Result<Self, FileError> {
+        if let Some(line) = self.first_in_columns {
+            let remedy = "keep only the word and its output, or name their columns in a header";
+            return Err(self.error("this entry has one column too many", remedy).at_line(line));
+        }
         for Entry { word, phones, probability, line } in std::mem::take(&mut self.entries) {
             let characters: Vec<&str> = Split::Chars.tokens(&phones).filter(|&phone| phone != " ").collect();
             self.push(line, &word, &characters, probability)?;
@@ -159,7 +165,8 @@ impl Lexicon {
     }
 
     fn empty(name: impl Display) -> Self {
-        Self { name: name.to_string(), entries: Vec::new(), noises: Vec::new(), warnings: Vec::new() }
+        let (entries, noises, warnings) = Default::default();
+        Self { name: name.to_string(), entries, noises, warnings, first_in_columns: None }
     }
 
     fn push(&mut self, line: usize, word: &str, phones: &[&str], probability: Option<f64>) -> Result<(), FileError> {

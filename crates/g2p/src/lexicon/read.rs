@@ -117,6 +117,7 @@ pub(super) fn parse(text: &Text) -> Result<Lexicon, FileError> {
     for row in rows.iter().filter(|row| !conventions.is_comment(row)) {
         let rest = conventions.without_comment(row);
         let (probability, phones) = conventions.probability_and_phones(rest);
+        lexicon.first_in_columns = lexicon.first_in_columns.or(phones.trim().contains('\t').then_some(row.line));
         let phones: Vec<&str> = phones.split_whitespace().collect();
         let is_spaced_entry = || !row.ends_in_tab && phones.first().is_none_or(|it| conventions.knows_all(it));
         if conventions.mostly_tabbed && !row.tabbed && !rest.is_empty() && !is_spaced_entry() {

@@ -11,6 +11,15 @@ fn entries(content: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_column_of_remarks_is_not_taken_for_characters() {
+    let in_characters = |content| parse(content).unwrap().in_characters();
+    assert_eq!(in_characters("dom\tдом\nkot\tкот\tchecked\n").unwrap_err().line, Some(2));
+    for content in ["word\toutput\tnote\nkot\tкот\tchecked\n", "kot\t0.5\tкот\t\n"] {
+        assert_eq!(&*in_characters(content).unwrap().entries[0].phones, "к о т");
+    }
+}
+
+#[test]
 fn every_form_gives_the_same_entries() {
     for form in [
         "read\tR IY D\nread\tR EH D\na\tAH\n",

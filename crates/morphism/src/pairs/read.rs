@@ -2,9 +2,13 @@
 
 use base::table::{Damage, Padding};
 use base::{FileError, Split, Text, Warning};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Pairs;
 use super::layout::Layout;
+
+const DECOMPOSED: &str = "a letter here is written in parts (Unicode NFD), and each part is read as a symbol; \
+                          to make it one, compose the file, as `uconv -x nfc` does";
 
 /// How the strings of a file of pairs are divided into symbols.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +53,9 @@ impl Pairs {
         pairs.warnings.extend(
             survey.warnings(text, PairsFormat { outputs: format.outputs.or(is_unspaced.then_some(outputs)), ..format }),
         );
+        let sides = survey.first_decomposed.into_iter().zip([pairs.split, outputs]);
+        let decomposed = sides.filter_map(|(line, split)| line.filter(|_| split == Split::Chars)).min();
+        pairs.warnings.extend(decomposed.map(|line| text.warning(line, DECOMPOSED)));
         Ok(pairs.finished())
     }
 }
@@ -63,7 +70,9 @@ struct Survey {
     /// Pairs with several characters on both sides.
     long_pairs: usize,
     first_long_pair: usize,
-    /// Of the inputs, and of the outputs.
+    /// Of the inputs, and of the outputs: the first line that has a letter apart from its mark.
+    first_decomposed: [Option<usize>; 2],
+    /// Likewise of both sides.
     damage: [Damage; 2],
 }
 
@@ -71,6 +80,10 @@ impl Survey {
     fn add(&mut self, line: usize, input: &str, output: &str) {
         let is_long = |string: &str| string.trim().chars().nth(1).is_some();
         self.pairs += 1;
+        for (first, string) in self.first_decomposed.iter_mut().zip([input, output]) {
+            *first =
+                first.or_else(|| (!string.is_ascii() && string.nfc().count() < string.chars().count()).then_some(line));
+        }
         self.damage[0].note(line, input);
         self.damage[1].note(line, output);
         self.spaced_outputs += usize::from(Split::detect([output]) == Split::Words);

@@ -26,6 +26,16 @@ fn every_way_of_saving_gives_the_same_pairs() {
 }
 
 #[test]
+fn a_letter_in_parts_is_reported_where_the_parts_become_symbols() {
+    let lines = |content| {
+        let pairs = Pairs::parse(&Text::new("pairs", content), PairsFormat::default()).unwrap();
+        pairs.warnings().iter().map(|warning| warning.line).collect::<Vec<_>>()
+    };
+    assert_eq!(lines("göl\tg o l\ngo\u{308}z\tg o z\n"), [Some(2)]);
+    assert_eq!(lines("göl\tg o\u{308} l\nɛ\u{303}z\te z\n"), []);
+}
+
+#[test]
 fn a_header_of_unknown_names_is_no_pair() {
     let text = Text::new("pairs", include_str!("../../../../tests/cases/pairs-header.tsv"));
     let pairs = Pairs::parse(&text, PairsFormat::default()).unwrap();
