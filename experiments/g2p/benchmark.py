@@ -9,6 +9,7 @@ import functools
 import json
 import os
 import random
+import statistics
 import sys
 import tempfile
 from dataclasses import replace
@@ -25,7 +26,8 @@ RESULTS = Path(__file__).with_name("results.json")
 LANGUAGES = ["dut", "fre", "hun", "bul", "kor", "hbs_latn", "vie_hanoi", "ice", "ita", "khm", "rum"]
 NAMES = ["korean_names", "hebrew_names"]
 SETS = ["cmudict", *LANGUAGES, *NAMES]
-PARTS = ["phonetisaurus", "fsmith", "high", "rules", "scaling"]
+PARTS = ["phonetisaurus", "fsmith", "high", "turns", "rules", "scaling"]
+TURNS = 5
 
 Figures = dict[str, Any]
 Command = list[str | Path]
@@ -117,6 +119,16 @@ def phonetisaurus(train: Path, dev: Path | None, test: Path, folder: Path) -> Fi
     return measured | {"settings": str(settings), "trials": trials}
 
 
+def phonetisaurus_in_jamo(train: Path, test: Path, folder: Path) -> Figures:
+    """Its WER when it is given the jamo of Hangul outputs, as fsmith takes them."""
+    peer, settings = Phonetisaurus(train, folder), Settings(jamo=True)
+    for step in peer.train(settings):
+        step.checked()
+    test = settings.respell(test, folder / "test.tsv")
+    write_words(test, folder)
+    return {"wer_in_jamo": score(peer.predict("words").output, test)["wer"]}
+
+
 def fsmith(binary: Path, config: str, train: Path, test: Path, folder: Path) -> Figures:
     """fsmith with the settings in `config`, which is TOML. It trains on all threads and predicts on one."""
     write_words(test, folder)
@@ -125,6 +137,18 @@ def fsmith(binary: Path, config: str, train: Path, test: Path, folder: Path) -> 
     predict: Command = [binary, "g2p", "predict", "--threads", "1", "model"]
     all_words, one_word = (run([*predict, words], folder).checked() for words in ("words", "word"))
     return figures([training], all_words, one_word, test, folder) | ({"settings": config} if config else {})
+
+
+def turns(binary: Path, train: Path, test: Path, folder: Path) -> Figures:
+    """Words a CPU second on one thread, loading included, as medians of runs in which the two tools take turns."""
+    peer = Phonetisaurus(train, folder)
+    for step in [*peer.train(Settings()), run([binary, "g2p", "train", train, "-o", "own"], folder)]:
+        step.checked()
+    write_words(test, folder)
+    predict: Command = [binary, "g2p", "predict", "--threads", "1", "own", "words"]
+    runs = [{"fsmith": run(predict, folder).checked(), "phonetisaurus": peer.predict("words")} for _ in range(TURNS)]
+    words = len(pronunciations(test.read_text("utf-8")))
+    return {tool: round(words / statistics.median(turn[tool].cpu_seconds for turn in runs)) for tool in runs[0]}
 
 
 def rules(binary: Path, train: Path, test: Path, folder: Path) -> Figures:
@@ -189,7 +213,7 @@ def main() -> None:
         sys.exit("set FSMITH_DATA to the folder that holds cmudict/, sigmorphon2021/ and names/")
     for part in arguments.parts:
         for name in arguments.sets:
-            if part in ("rules", "scaling") and name != "cmudict":
+            if part in ("turns", "rules", "scaling") and name != "cmudict":
                 continue
             if part == "phonetisaurus" and name in kept().get(part, {}) and not arguments.again:
                 continue
@@ -198,8 +222,11 @@ def main() -> None:
                 folder = Path(scratch)
                 if part == "phonetisaurus":
                     measured = phonetisaurus(train, dev, test, folder)
+                    measured |= phonetisaurus_in_jamo(train, test, folder) if name == "korean_names" else {}
                 elif part in ("fsmith", "high"):
                     measured = fsmith(binary, high if part == "high" else "", train, test, folder)
+                elif part == "turns":
+                    measured = turns(binary, train, test, folder)
                 elif part == "rules":
                     measured = rules(binary, train, test, folder)
                 else:

@@ -15,6 +15,8 @@ class Settings:
     """The Unicode form of the words, and the options of `phonetisaurus-train` as `phonetisaurus train` sets them."""
 
     form: Literal["NFC", "NFD"] = "NFC"
+    # Whether outputs are split into the characters of their decomposed form, as fsmith splits Hangul.
+    jamo: bool = False
     seq1_max: int = 2
     seq2_max: int = 2
     seq1_del: bool = False
@@ -29,6 +31,8 @@ class Settings:
     def respell(self, lexicon: Path, copy: Path) -> Path:
         """Copies a lexicon with its words in this form. Phonetisaurus fails on spaces in words, so they are replaced."""
         rows = (line.split("\t") for line in lexicon.read_text("utf-8").splitlines())
+        if self.jamo:
+            rows = ([word, " ".join(unicodedata.normalize("NFD", phones.replace(" ", "")))] for word, phones in rows)
         lines = (f"{unicodedata.normalize(self.form, word).replace(' ', '▁')}\t{phones}\n" for word, phones in rows)
         copy.write_text("".join(lines), "utf-8")
         return copy
