@@ -56,7 +56,8 @@ fn a_mass_running_text_and_the_least_certain_words() {
         Vec::from_iter(lines.lines().map(|line| line.split('\t').nth(1).unwrap().parse::<f64>().unwrap()))
     };
     let list = shares(predict("cease\n", "--mass 0.999 --probabilities").succeeds().stdout);
-    assert!(list.len() > 1 && list.iter().sum::<f64>() > 0.998, "{list:?}");
+    assert!(list.len() > 1 && (0.998..1.0001).contains(&list.iter().sum::<f64>()), "{list:?}");
+    assert!(list.iter().any(|&share| share < 0.01), "{list:?}");
     predict("cease\n", "--mass 90").fails(&["mass", "0.9"]);
 
     let (text, flags) = ("The bat, the cat!\n\n(Cease)\n", "--text --lexicon known.tsv");

@@ -58,6 +58,15 @@ fn long_images_need_the_class_any_and_a_no_says_so() {
 }
 
 #[test]
+fn verify_splits_outputs_as_the_morphism_needs() {
+    let folder = Folder::new();
+    folder.write("pairs.tsv", "щи\tshchi\nи\ti\n");
+    folder.run("morphism check pairs.tsv --class any --output-symbols chars -o rules.json").succeeds();
+    folder.run("morphism verify rules.json pairs.tsv").succeeds();
+    folder.run("morphism verify rules.json pairs.tsv --output-symbols words").exits(1);
+}
+
+#[test]
 fn a_budget_is_answered_by_exit_status() {
     let folder = with_pairs("ab\tX Y\nab\tY X\nab\tX X\n");
     folder.run("morphism fit pairs.tsv --budget 2").succeeds();

@@ -35,6 +35,18 @@ fn what_is_learned_is_the_function_and_is_written_as_its_pairs_are() {
 }
 
 #[test]
+fn a_space_among_characters_is_written_too() {
+    let words = ["ad", "da", "a", "dad", "aa"];
+    let line = |phrase: String| format!("{phrase}\t{}\n", phrase.replace("d ", "t "));
+    let pairs = words.map(|first| words.map(|second| line(format!("{first} {second}"))).concat()).concat();
+    let folder = Folder::new();
+    folder.write("pairs.tsv", pairs);
+    folder.run("learn pairs.tsv --kind transducer --symbols chars --output-symbols chars -o t.json").succeeds();
+    assert_eq!(folder.pipe("dad ada\n", "predict t.json").succeeds().stdout, "dad ada\tdat ada\n");
+    folder.run("morphism check pairs.tsv --symbols chars --output-symbols chars").says(&["writes no spaces"]);
+}
+
+#[test]
 fn with_no_noise_the_odd_pair_is_a_difference() {
     let folder = with_pairs("");
     let learned = folder.run("learn pairs.tsv --kind transducer --noise 0 -o t.json --json").succeeds().json();

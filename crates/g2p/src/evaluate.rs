@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::spelling::canonical;
 use crate::{Band, Lexicon, Model, Predictor, UnseenLetter, calibration};
 
 /// How many words are predicted at once.
@@ -68,7 +70,7 @@ impl Predictor<'_> {
             first_mentions.filter_map(|word| Some((word, listed.remove(&spelling.normalise(word))?))).collect();
         let mut evaluation = Evaluation { words: words.len(), ..Evaluation::default() };
         let mut confusions = BTreeMap::new();
-        let (mut phones, mut outcomes) = (0, Vec::new());
+        let (mut phones, mut outcomes, mut distinct) = (0, Vec::new(), FxHashSet::default());
         for chunk in words.chunks(CHUNK) {
             let predictions = self.predict_all(&chunk.iter().map(|(word, _)| word).collect::<Vec<_>>());
             for (&(word, ref listed), prediction) in chunk.iter().zip(predictions) {
@@ -83,13 +85,13 @@ impl Predictor<'_> {
                     let key = (expected.map(String::from), predicted.map(String::from));
                     confusions.entry(key).or_insert((0, word)).0 += 1;
                 }
-                let unknown = listed.iter().flatten().filter(|phone| !inventory.can_write(phone));
-                evaluation.unseen_phones.extend(unknown.map(|&phone| phone.to_owned()));
+                distinct.extend(listed.iter().flatten().copied());
                 if !prediction.unseen.is_empty() {
                     evaluation.unseen_letters.push((word.to_owned(), prediction.unseen));
                 }
             }
         }
+        evaluation.unseen_phones.extend(distinct.into_iter().filter(|it| !inventory.can_write(it)).map(String::from));
         for ((expected, predicted), (count, example)) in confusions {
             evaluation.confusions.push(Confusion { expected, predicted, count, example: example.to_owned() });
         }
@@ -103,8 +105,10 @@ impl Predictor<'_> {
     }
 }
 
-/// The fewest substitutions, omissions and additions that turn `expected` into `predicted`.
+/// The fewest substitutions, omissions and additions that turn `expected` into `predicted`, in any Unicode form.
 fn edits<'a>(expected: &[&'a str], predicted: &[&'a str]) -> Vec<Edit<'a>> {
+    let [wanted_forms, given_forms] =
+        [expected, predicted].map(|phones| Vec::from_iter(phones.iter().map(|phone| canonical(phone))));
     // `distances[row][column]` is between the two strings from those positions on.
     let (rows, columns) = (expected.len(), predicted.len());
     let mut distances = vec![vec![0; columns + 1]; rows + 1];
@@ -113,7 +117,7 @@ fn edits<'a>(expected: &[&'a str], predicted: &[&'a str]) -> Vec<Edit<'a>> {
             distances[row][column] = if row == rows || column == columns {
                 (rows - row) + (columns - column)
             } else {
-                let paired = distances[row + 1][column + 1] + usize::from(expected[row] != predicted[column]);
+                let paired = distances[row + 1][column + 1] + usize::from(wanted_forms[row] != given_forms[column]);
                 paired.min(1 + distances[row + 1][column].min(distances[row][column + 1]))
             };
         }
@@ -125,14 +129,15 @@ fn edits<'a>(expected: &[&'a str], predicted: &[&'a str]) -> Vec<Edit<'a>> {
             let next = distances.get(row + row_step).and_then(|next| next.get(column + column_step));
             next == Some(&(distances[row][column] - 1))
         };
+        let is_same = wanted_forms.get(row) == given_forms.get(column);
         let edit = match () {
-            () if wanted == given || saves(1, 1) => (wanted, given),
+            () if is_same || saves(1, 1) => (wanted, given),
             () if saves(1, 0) => (wanted, None),
             () => (None, given),
         };
         row += usize::from(edit.0.is_some());
         column += usize::from(edit.1.is_some());
-        edits.extend((edit.0 != edit.1).then_some(edit));
+        edits.extend((!is_same).then_some(edit));
     }
     edits
 }
@@ -155,6 +160,11 @@ mod tests {
             let distance = Levenshtein.between(&symbols(&predicted), &symbols(&expected));
             prop_assert_eq!(edits(&names(&expected), &names(&predicted)).len(), distance as usize);
         }
+    }
+
+    #[test]
+    fn a_phone_in_another_unicode_form_is_the_same() {
+        assert_eq!(edits(&["e\u{301}", "a"], &["\u{e9}", "b"]), [(Some("a"), Some("b"))]);
     }
 
     #[test]

@@ -2,11 +2,15 @@
 //!
 //! A syllable belongs to no one letter, and there are thousands of them. Jamo are few, and line up with letters.
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
 use unicode_normalization::UnicodeNormalization;
 
 /// What Korean writes before a vowel that stands alone, and after a consonant that does.
 const SILENT_ONSET: char = 'ᄋ';
 const FILLER_VOWEL: char = 'ᅳ';
+const VOWELS: RangeInclusive<char> = '\u{1161}'..='\u{1175}';
 
 #[derive(Clone, Copy, PartialEq)]
 enum Jamo {
@@ -23,14 +27,19 @@ fn lone_character(phone: &str) -> Option<char> {
 fn as_jamo(phone: &str) -> Option<(char, Jamo)> {
     match lone_character(phone)? {
         jamo @ '\u{1100}'..='\u{1112}' => Some((jamo, Jamo::Onset)),
-        jamo @ '\u{1161}'..='\u{1175}' => Some((jamo, Jamo::Vowel)),
+        jamo if VOWELS.contains(&jamo) => Some((jamo, Jamo::Vowel)),
         jamo @ '\u{11a8}'..='\u{11c2}' => Some((jamo, Jamo::Coda)),
         _ => None,
     }
 }
 
+/// `text` with whole syllables, if it has them in parts.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if text.contains(|character| VOWELS.contains(&character)) { text.nfc().collect() } else { text.into() }
+}
+
 fn is_syllable(phone: &str) -> bool {
-    lone_character(phone).is_some_and(|character| ('가'..='힣').contains(&character))
+    !phone.is_ascii() && lone_character(&composed(phone)).is_some_and(|character| ('가'..='힣').contains(&character))
 }
 
 /// Whether some of `phones` are syllables, and [`joined`] would undo their [`split`].
@@ -77,7 +86,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn joining_undoes_splitting(phones in vec("[가-힣]|[가-힣]{2}|[aㄱ·]|ᄀ\u{1161}", 0..6)) {
+        fn joining_undoes_splitting(phones in vec("[가-힣]|[가-힣]{2}|[aㄱ·]", 0..6)) {
             let parts: Vec<String> = phones.iter().flat_map(|phone| split(phone)).collect();
             prop_assert_eq!(joined(&parts.iter().map(String::as_str).collect::<Vec<_>>()), phones);
         }

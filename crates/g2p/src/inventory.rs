@@ -5,6 +5,7 @@ use std::ops::Range;
 use base::limits::Limit;
 use base::{Alphabet, Symbol};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::hangul;
 
@@ -131,7 +132,9 @@ impl Inventory {
 
     /// Whether a lexicon's `phone` can be [`written`](Self::written).
     pub fn can_write(&self, phone: &str) -> bool {
-        let is_known = |phone: &str| self.phones().get(phone).is_some();
+        let is_known = |phone: &str| {
+            self.phones().get(phone).is_some() || self.phones().names().iter().any(|own| own.nfd().eq(phone.nfd()))
+        };
         if self.is_in_jamo() { hangul::split(phone).iter().all(|jamo| is_known(jamo)) } else { is_known(phone) }
     }
 

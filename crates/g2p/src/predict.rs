@@ -139,22 +139,25 @@ impl<'a> Predictor<'a> {
             pronunciations.truncate(self.needed(pronunciations.iter().map(|it| it.probability)));
             return Prediction { pronunciations, listed: true, unseen: Vec::new() };
         }
-        let answers = match (&self.ngrams, engine) {
-            (Some(ngrams), _) => vec![ngrams.answer(&letters, inventory)],
-            (_, Engine::Rules(rules)) => vec![rules.answer(&letters, inventory)],
+        let pronunciations = match (&self.ngrams, engine) {
+            (Some(ngrams), _) => vec![self.written(ngrams.answer(&letters, inventory))],
+            (_, Engine::Rules(rules)) => vec![self.written(rules.answer(&letters, inventory))],
             (_, Engine::Joint(joint)) => {
                 self.list(search.get_or_insert_with(|| Search::new(joint, inventory)), &letters)
             }
         };
-        let pronounce =
-            |Answer { phones, probability }| Pronunciation { phones: inventory.written(&phones), probability };
-        Prediction { pronunciations: merged(answers.into_iter().map(pronounce).collect()), listed: false, unseen }
+        Prediction { pronunciations, listed: false, unseen }
     }
 
-    fn list(&self, search: &mut Search, letters: &[Symbol]) -> Vec<Answer> {
+    fn written(&self, Answer { phones, probability }: Answer) -> Pronunciation {
+        Pronunciation { phones: self.model.inventory.written(&phones), probability }
+    }
+
+    fn list(&self, search: &mut Search, letters: &[Symbol]) -> Vec<Pronunciation> {
         let mut count = self.mass.map_or(self.nbest, |_| self.nbest.min(FIRST_LIST));
         loop {
-            let mut answers = search.answers(letters, count);
+            let mut answers = merged(search.answers(letters, count).into_iter().map(|it| self.written(it)).collect());
+            answers.truncate(count);
             answers.truncate(self.needed(answers.iter().map(|it| it.probability)));
             if count == self.nbest || 2 * answers.len() <= count {
                 return answers;
@@ -206,7 +209,8 @@ fn ranked(listed: &[(String, f64)]) -> Vec<Pronunciation> {
     pronunciations
 }
 
-/// Adds up the answers that look the same. A lexicon that writes `é` in both its Unicode forms gives a model two phones.
+/// Adds up the answers that look the same. A lexicon that writes `é` in both its Unicode forms gives a model two phones,
+/// and a jamo that stands alone is written as if it had its partner.
 fn merged(answers: Vec<Pronunciation>) -> Vec<Pronunciation> {
     if answers.len() < 2 {
         return answers;

@@ -81,6 +81,9 @@ pub struct Settings {
     pub fold_case: bool,
     /// Whether to remove ARPAbet's stress digits and the IPA's stress marks.
     pub strip_stress: bool,
+    /// Whether [`Kind::Best`] learns outputs that are Hangul syllables whole. Their jamo give a more accurate model,
+    /// whose exports write jamo.
+    pub whole_syllables: bool,
     /// How letters and phones are aligned.
     pub align: AlignSettings,
     /// The rules of [`Kind::Rules`].

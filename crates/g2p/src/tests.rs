@@ -105,6 +105,10 @@ fn hangul_outputs_are_learned_by_their_parts() {
     let evaluation = model.evaluate(&Lexicon::new("test", [("go", "고"), ("gi", "기")]).unwrap());
     assert_eq!((evaluation.wrong, Vec::from_iter(evaluation.unseen_phones)), (1, vec!["기".to_owned()]));
     assert!(model.export_notes(true).iter().any(|note| note.contains("jamo")));
+    for output in ["감 노", "감노", "\u{1100}\u{1161}\u{11b7} 노", "\u{1100}\u{1161}\u{11b7}노"] {
+        let lexicon = Lexicon::new("test", [("gamno", output), ("nono", "노노")]).unwrap();
+        assert_eq!(model.evaluate(&lexicon.in_characters().unwrap()).wrong, 0, "{output}");
+    }
     // A lexicon that has jamo of its own gets them back.
     assert_eq!(train(&[("g", "ᄀ"), ("a", "ᅡ"), ("n", "나")]).predict("gan").phones(), ["ᄀ", "ᅡ", "나"]);
 }

@@ -5,7 +5,10 @@ use unicode_normalization::char::is_combining_mark;
 use crate::Predictor;
 
 /// Signs that are read aloud, so that dropping them as punctuation would lose a word.
-const SPOKEN_SIGNS: &str = "&%$€£¥@+=§°";
+const SPOKEN_SIGNS: &str = "&%$€£¥@+=§°#©®×÷±";
+/// What may stand around a word that ends in a full stop.
+const OPENERS: &str = "([{\"'“‘„«¿¡";
+const CLOSERS: &str = ",;:!?)]}\"'”’“»";
 const APOSTROPHES: &str = "'’ʼ";
 /// Persian and Indic scripts have these inside words.
 const JOINERS: &str = "\u{200c}\u{200d}";
@@ -26,8 +29,11 @@ impl Predictor<'_> {
             |sign: char| is_letter(sign) || APOSTROPHES.contains(sign) || JOINERS.contains(sign) || self.knows(sign);
         let mut words = Vec::new();
         for token in line.split_whitespace() {
-            let before_comma = token.trim_end_matches([',', ';', ':', '!', '?', ')', '"', '”']);
-            if let Some(listed) = [token, before_comma, trimmed(token)].into_iter().find(|word| self.is_listed(word)) {
+            let before_comma = token.trim_end_matches(|sign| CLOSERS.contains(sign));
+            let unquoted = before_comma.trim_start_matches(|sign| OPENERS.contains(sign));
+            if let Some(listed) =
+                [token, before_comma, unquoted, trimmed(token)].into_iter().find(|word| self.is_listed(word))
+            {
                 words.push(listed);
                 continue;
             }
@@ -48,5 +54,6 @@ fn punctuation_goes_unless_the_lexicon_has_it() {
     let words = |line| predictor.words_in(line).join("|");
     assert_eq!(words("“Don’t,” he said—'twice' (so-so)... 5%!"), "Don’t|he|said|twice|so|so|5|%");
     assert_eq!(words("E.g., an X-ray. <unk> -- cafe\u{301}"), "E.g.|an|X-ray|<unk>|cafe\u{301}");
+    assert_eq!(words("(e.g.) “e.g.”, #"), "e.g.|e.g.|#");
     assert!(predictor.predict("Cat").listed && predictor.predict("Tino").unseen.is_empty());
 }

@@ -4,8 +4,20 @@ use super::title::{Profile, has_long_word};
 use super::{Dialect, Head, HeadRow, Row, Table, dictionary, plain_name, title_warning};
 use crate::{FileError, Text, Warning};
 
-const INPUT_NAMES: &[&str] =
-    &["input", "source", "src", "word", "headword", "spelling", "grapheme", "orthography", "original"];
+const INPUT_NAMES: &[&str] = &[
+    "input",
+    "source",
+    "src",
+    "word",
+    "headword",
+    "spelling",
+    "grapheme",
+    "orthography",
+    "original",
+    "underlying",
+    "underlyingform",
+    "ur",
+];
 const OUTPUT_NAMES: &[&str] = &[
     "output",
     "target",
@@ -18,6 +30,9 @@ const OUTPUT_NAMES: &[&str] = &[
     "transliteration",
     "ipa",
     "arpabet",
+    "surface",
+    "surfaceform",
+    "sr",
 ];
 const PROBABILITY_NAMES: &[&str] = &["probability", "probabilities", "prob", "pronprob"];
 /// Names are words too, so a header is not looked for below this many rows that could be data.
@@ -196,6 +211,11 @@ fn is_heading(input: &str, output: Option<&str>, inputs: &Profile, outputs: &Pro
     let are_phones = outputs.spaced > 0.5 && inputs.spaced < 0.5;
     let stands_out = (has_long_word(input) && inputs.lacks_script_of(input))
         || outputs.lacks_script_of(output)
+        || (input.contains(' ')
+            && output.contains(' ')
+            && inputs.spaced == 0.0
+            && outputs.spaced == 0.0
+            && has_capital)
         || (are_phones && (is_among(OUTPUT_NAMES, output) || (excess > 2 && has_long_word(input))))
         || (are_phones && excess > 0 && (has_capital || is_among(INPUT_NAMES, input)))
         || (has_capital && outputs.lacks_capital_of(output) && outputs.spaced > 0.5 && !output.contains(' '));

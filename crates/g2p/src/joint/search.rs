@@ -119,17 +119,16 @@ impl<'a> Search<'a> {
         Self { model, inventory, activations, beam, extensions, trail, shortlist, matches, share_kept: 1.0 }
     }
 
-    /// Up to `count` pronunciations, the likeliest first. The first does not depend on `count`.
+    /// One pronunciation, or else all that a search for `count` finds, the likeliest first. The first is always the same.
     pub fn answers(&mut self, word: &[Symbol], count: usize) -> Vec<Answer> {
         let (width, margin) = self.model.first_search(self.model.rescoring.is_some());
         let paths = self.paths(word, width, margin);
-        let mut answers = self.merge(&paths);
-        if count > 1 {
-            let paths = self.paths(word, width.max(PATHS_PER_ANSWER * count), f32::INFINITY);
-            answers = led_by(answers.swap_remove(0), self.merge(&paths));
+        let leader = self.merge(&paths).swap_remove(0);
+        if count == 1 {
+            return vec![leader];
         }
-        answers.truncate(count);
-        answers
+        let paths = self.paths(word, width.max(PATHS_PER_ANSWER * count), f32::INFINITY);
+        led_by(leader, self.merge(&paths))
     }
 
     /// The paths that a beam of `width` finds, which are at least one.

@@ -17,8 +17,8 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use words::WordList;
 
-use crate::Model;
 use crate::spelling::{Spelling, canonical};
+use crate::{Model, hangul};
 
 /// Aligning an entry takes time in proportion to its letters times its phones.
 const ENTRY_SYMBOLS: Limit =
@@ -55,6 +55,10 @@ impl Entry {
     /// The entry's line, counted from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    fn has_long_phone(&self) -> bool {
+        self.phones().any(|phone| hangul::composed(phone).chars().nth(1).is_some())
     }
 }
 
@@ -98,7 +102,12 @@ impl Lexicon {
             let remedy = "keep only the word and its output, or name their columns in a header";
             return Err(self.error("this entry has one column too many", remedy).at_line(line));
         }
+        if let Some(entry) = self.entries.iter().find(|entry| entry.phones.contains(' ') && entry.has_long_phone()) {
+            let message = "the spaces in this output, and in any others, are dropped, since a space cannot be a phone";
+            self.warnings.push(Warning::new(&self.name, Some(entry.line), message));
+        }
         for Entry { word, phones, probability, line } in std::mem::take(&mut self.entries) {
+            let phones = hangul::composed(&phones);
             let characters: Vec<&str> = Split::Chars.tokens(&phones).filter(|&phone| phone != " ").collect();
             self.push(line, &word, &characters, probability)?;
         }
@@ -106,11 +115,12 @@ impl Lexicon {
         Ok(self)
     }
 
-    /// Whether this must be taken [in characters](Self::in_characters) to suit `model`: no pronunciation has a space,
-    /// and each of the model's phones is one character.
+    /// Whether this must be taken [in characters](Self::in_characters) to suit `model`: each of the model's phones is
+    /// one character, and most of the outputs are longer and have no space.
     pub fn needs_characters_for(&self, model: &Model) -> bool {
-        Split::suiting(model.inventory.phones().names()) == Split::Chars
-            && !self.entries.iter().any(|entry| entry.phones.contains(' '))
+        let spaced = self.entries.iter().filter(|entry| entry.phones.contains(' ')).count();
+        let unspaced = self.entries.iter().filter(|entry| !entry.phones.contains(' ') && entry.has_long_phone());
+        Split::suiting(model.inventory.phones().names()) == Split::Chars && (spaced == 0 || unspaced.count() > spaced)
     }
 
     /// The name that errors cite.

@@ -20,6 +20,15 @@ fn a_column_of_remarks_is_not_taken_for_characters() {
 }
 
 #[test]
+fn one_output_of_two_words_does_not_change_how_the_rest_are_read() {
+    let settings = crate::testing::rule_settings();
+    let model = Model::train(&parse("dom\tд о м\n").unwrap(), &settings).unwrap();
+    let lexicon = parse("dom\tдом\nmod\tмод\nmod dom\tмод дом\n").unwrap();
+    assert!(lexicon.needs_characters_for(&model) && !parse("o\tо\nom\tо м\n").unwrap().needs_characters_for(&model));
+    assert_eq!(lexicon.in_characters().unwrap().warnings()[0].line, Some(3));
+}
+
+#[test]
 fn every_form_gives_the_same_entries() {
     for form in [
         "read\tR IY D\nread\tR EH D\na\tAH\n",

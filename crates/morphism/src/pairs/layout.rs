@@ -5,6 +5,8 @@ use base::table::{Listing, Parting, Row};
 use base::{FileError, Text, Warning};
 
 const PARTING: Parting = Parting { share: 0.5, counts: |_, _| true };
+/// What people type between an input and its output.
+const ARROWS: [&str; 3] = [" ->", " =>", " →"];
 
 pub(super) struct Layout<'a> {
     text: &'a Text,
@@ -60,7 +62,11 @@ impl<'a> Layout<'a> {
     }
 
     fn entry<'r>(&self, row: &'r Row) -> Result<(&'r str, &'r str), FileError> {
-        let (word, rest) = first_word(row.written().split_once(" # ").map_or(row.written(), |(entry, _)| entry));
+        let entry = row.written().split_once(" # ").map_or(row.written(), |(entry, _)| entry);
+        if let Some((input, output)) = ARROWS.iter().find_map(|arrow| entry.split_once(arrow)) {
+            return Ok((input, output.trim()));
+        }
+        let (word, rest) = first_word(entry);
         match if self.is_weighted { leading_figures(rest, true).1 } else { rest } {
             "" => Err(self.no_output(row)),
             phones => Ok((without_variant_mark(word), phones)),

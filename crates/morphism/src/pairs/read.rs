@@ -16,9 +16,10 @@ const DECOMPOSED: &str = "a letter here is written in parts (Unicode NFD), and e
 pub struct PairsFormat {
     /// By default, words if any input has a space inside it, and characters otherwise.
     pub inputs: Option<Split>,
-    /// By default, words. White space is never an output symbol.
+    /// By default, words. White space is not an output symbol.
     pub outputs: Option<Split>,
-    /// Makes the default for outputs that of the inputs: words only if some output has a space inside it.
+    /// Reads outputs as inputs are read: by default as words only if some output has a space inside it, and with a
+    /// space among characters as a symbol.
     pub detects_outputs: bool,
 }
 
@@ -43,7 +44,8 @@ impl Pairs {
         layout.each_pair(|line, padded, output| {
             let input = if format.inputs == Some(Split::Chars) { padded } else { padded.trim() };
             padding.note(line, input, padded);
-            let output = outputs.tokens(output).filter(|name| !name.starts_with(char::is_whitespace));
+            let output =
+                outputs.tokens(output).filter(|name| format.detects_outputs || !name.starts_with(char::is_whitespace));
             pairs.push(line, input, output).map_err(|error| text.limit_error(line, error))
         })?;
         let rows = pairs.iter().map(|pair| (pair.line, pair.input, pair.output));
@@ -102,6 +104,12 @@ impl Survey {
         if format.inputs.is_none() && self.spaced_inputs > 0 && 4 * self.spaced_inputs < self.pairs {
             let message = "this input has a space, so every input was split at spaces, though most have none; \
                            `symbols=chars` makes each character a symbol";
+            warnings.push(text.warning(self.first_spaced_input, message));
+        }
+        let are_characters = [format.inputs, format.outputs] == [Some(Split::Chars); 2];
+        if are_characters && !format.detects_outputs && self.spaced_inputs > 0 && self.spaced_outputs > 0 {
+            let message = "a morphism writes no spaces, so those of the outputs are dropped; \
+                           a transducer, from `kind=transducer`, keeps them";
             warnings.push(text.warning(self.first_spaced_input, message));
         }
         if format.outputs.is_none() && 4 * self.spaced_outputs < self.long_pairs && 2 * self.long_pairs > self.pairs {

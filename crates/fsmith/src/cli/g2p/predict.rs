@@ -44,7 +44,7 @@ pub struct Args {
     /// Print only the N words whose answer is least certain, with probabilities, for a person to review
     #[arg(long, value_name = "N")]
     least_certain: Option<usize>,
-    /// Put each answer's probability between the word and its phones
+    /// Put each answer's probability between the word and its phones; without --mass, at least 0.01, as MFA needs
     #[arg(long)]
     probabilities: bool,
     /// Take the words that this dictionary has from it
@@ -88,10 +88,14 @@ impl Command for Args {
             } else {
                 let found = jobs::g2p::predict(&predictor, rows, placeholder)?;
                 numbers.into_iter().zip(&found.words).for_each(|(number, word)| warn(number, word));
-                (
-                    self.least_certain.is_some() || output.print(&found.words, found.lines(self.probabilities))?,
-                    found.words,
-                )
+                let wants_more = match (self.least_certain, self.mass) {
+                    (Some(_), _) => true,
+                    (_, Some(_)) if self.probabilities => {
+                        output.print(&found.words, found.lines_with_exact_probabilities())?
+                    }
+                    _ => output.print(&found.words, found.lines(self.probabilities))?,
+                };
+                (wants_more, found.words)
             };
             match self.least_certain {
                 Some(count) => doubtful.keep_least_certain(words, count),

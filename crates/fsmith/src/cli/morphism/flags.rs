@@ -6,12 +6,12 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use base::Split;
 use clap::builder::ArgPredicate;
-use morphism::{Class, Pairs, PairsFormat, Width};
+use morphism::{Class, Morphism, Pairs, PairsFormat, Width};
 
 use crate::cli::console::Console;
 use crate::cli::flags;
 use crate::files::{self, Plan, Saved};
-use crate::jobs::morphism::{Evidence, Rules};
+use crate::jobs::morphism::{Evidence, Rules, known_split};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -27,10 +27,12 @@ pub struct PairsFlags {
 }
 
 impl PairsFlags {
-    /// `usual` divides the inputs unless the flag says how.
-    pub fn read(&self, console: &Console, usual: Option<Split>) -> Result<Pairs> {
+    /// Where the flags do not say, the strings are divided to suit `morphism`.
+    pub fn read(&self, console: &Console, morphism: Option<&Morphism>) -> Result<Pairs> {
         let mut format = PairsFormat::default();
-        (format.inputs, format.outputs) = (self.symbols.or(usual), self.output_symbols);
+        (format.inputs, format.outputs) = (self.symbols.or(morphism.and_then(known_split)), self.output_symbols);
+        let writes_characters = |morphism: &Morphism| Split::suiting(morphism.outputs().names()) == Split::Chars;
+        format.detects_outputs = self.output_symbols.is_none() && morphism.is_some_and(writes_characters);
         let pairs = Pairs::parse(&console.read(&self.pairs)?, format)?;
         console.warn_all(pairs.warnings());
         Ok(pairs)

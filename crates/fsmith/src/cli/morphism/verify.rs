@@ -32,7 +32,7 @@ impl Command for Args {
 
     fn run(&self, console: &Console) -> Result<Status> {
         let morphism = Morphism::from_json(&console.read(&self.file)?)?;
-        let pairs = self.source.read(console, jobs::morphism::known_split(&morphism))?;
+        let pairs = self.source.read(console, Some(&morphism))?;
         let verified = jobs::morphism::verify(&morphism, &pairs);
         console.show_as(&verified, || verified.describe(&self.source.name()))?;
         Ok(Some(verified.consistent).into())

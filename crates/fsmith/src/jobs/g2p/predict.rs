@@ -8,6 +8,8 @@ use serde::Serialize;
 use crate::jobs::JobError;
 
 const ANSWERS_FOR_A_MASS: usize = 100;
+/// Kaldi refuses a probability of zero.
+const LEAST_PRINTED: f64 = 0.000_001;
 
 /// The most answers for a word: `nbest`, or else one unless they are to reach a `mass` of probability.
 pub fn most_answers(nbest: Option<usize>, mass: Option<f64>) -> usize {
@@ -78,12 +80,21 @@ impl Pronunciations {
 
     /// A dictionary that Kaldi and MFA read: the word, its probability if asked for, and its phones, between tabs.
     pub fn lines(&self, with_probabilities: bool) -> impl Display {
+        self.lines_by(move |word| if with_probabilities { word.dictionary_probabilities() } else { Vec::new() })
+    }
+
+    /// The same with the model's own probabilities, which sum to a mass. Kaldi reads those below 0.01, and MFA does not.
+    pub fn lines_with_exact_probabilities(&self) -> impl Display {
+        self.lines_by(|word| word.pronunciations.iter().map(|it| it.probability.max(LEAST_PRINTED)).collect())
+    }
+
+    fn lines_by(&self, probabilities: impl Fn(&Prediction) -> Vec<f64>) -> impl Display {
         fmt::from_fn(move |f| {
             for Pronounced { word, prediction } in &self.words {
-                let probabilities = prediction.dictionary_probabilities();
-                for (pronunciation, probability) in prediction.pronunciations.iter().zip(probabilities) {
+                let mut probabilities = probabilities(prediction).into_iter();
+                for pronunciation in &prediction.pronunciations {
                     write!(f, "{word}\t")?;
-                    if with_probabilities {
+                    if let Some(probability) = probabilities.next() {
                         write!(f, "{probability:.6}\t")?;
                     }
                     writeln!(f, "{}", pronunciation.phones.join(" "))?;

@@ -8,6 +8,9 @@ use serde::Serialize;
 use super::{Pronounced, predict};
 use crate::jobs::JobError;
 
+/// It only shows where a word may be broken.
+const SOFT_HYPHEN: char = '\u{ad}';
+
 /// One line of text. It displays as the phones of its words, with a tab between two words.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -22,7 +25,8 @@ pub fn predict_text(
     lines: &[impl AsRef<str>],
     placeholder: Option<&str>,
 ) -> Result<Vec<PronouncedLine>, JobError> {
-    let lines: Vec<Vec<&str>> = lines.iter().map(|line| predictor.words_in(line.as_ref())).collect();
+    let lines: Vec<String> = lines.iter().map(|line| line.as_ref().replace(SOFT_HYPHEN, "")).collect();
+    let lines: Vec<Vec<&str>> = lines.iter().map(|line| predictor.words_in(line)).collect();
     let mut words = predict(predictor, lines.concat(), placeholder)?.words.into_iter();
     Ok(lines.iter().map(|line| PronouncedLine { words: words.by_ref().take(line.len()).collect() }).collect())
 }

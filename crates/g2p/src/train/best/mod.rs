@@ -40,7 +40,8 @@ const NGRAMS: Limit = Limit::new(50_000_000, "n-grams in a model", "lower `best.
 pub(super) fn train(training: &Training) -> Result<(Model, Summary), TrainError> {
     let settings = training.settings;
     settings.backend.device()?;
-    let in_jamo = hangul::can_split(training.lexicon.entries().iter().flat_map(Entry::phones));
+    let in_jamo =
+        !settings.whole_syllables && hangul::can_split(training.lexicon.entries().iter().flat_map(Entry::phones));
     let (alignment, mut checkpoint) = match prepare(training, in_jamo) {
         // Release 0.1.0 kept syllables whole, and a run that it began goes on that way.
         Err(TrainError::File(error)) if in_jamo && error.fault == Fault::Mismatch => {

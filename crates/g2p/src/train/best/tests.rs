@@ -117,7 +117,10 @@ fn a_run_that_began_with_whole_syllables_goes_on_with_them() {
     store.save().unwrap();
     drop(store);
     assert_eq!(training.run().unwrap().1.phones, 2);
-    assert_eq!(Training::new(&lexicon, &settings).run().unwrap().1.phones, 4);
+    for (whole_syllables, phones) in [(false, 4), (true, 2)] {
+        let settings = Settings { whole_syllables, ..quick_settings() };
+        assert_eq!(Training::new(&lexicon, &settings).run().unwrap().1.phones, phones);
+    }
 }
 
 #[test]
