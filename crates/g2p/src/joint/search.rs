@@ -169,17 +169,17 @@ impl<'a> Search<'a> {
         let (mut bound, mut has_looked) = (f32::INFINITY, false);
         for (parent, partial) in (0..).zip(&self.beam) {
             self.matches.push(ngrams.costs(&partial.context, choices.start, ngram_costs));
-            let before_network = |ngram: f32| mix.total([partial.costs[0] + ngram, partial.costs[1]]);
-            let least = before_network(least_of(ngram_costs));
-            if least + USUAL_NETWORK_COST > bound {
+            let least = least_of(ngram_costs);
+            let best_total = mix.total([partial.costs[0] + least, partial.costs[1]]);
+            if best_total + USUAL_NETWORK_COST > bound {
                 continue;
             }
             let needs_sound = must_sound && !partial.has_phones;
-            let most = if needs_sound { f32::INFINITY } else { bound.min(least + margin) };
+            let most = if needs_sound { f32::INFINITY } else { least + margin.min(bound - best_total) / mix.0[0] };
             let mut count = 0;
             for (place, (&cost, &row)) in ngram_costs.iter().zip(rows).enumerate() {
                 (places[count], listed_rows[count]) = (place, row);
-                count += usize::from(before_network(cost) <= most);
+                count += usize::from(cost <= most);
             }
             network_costs[0] = 0.0;
             if count > 1 {

@@ -6,6 +6,7 @@
 mod estimate;
 mod forward;
 
+use std::hint::black_box;
 use std::ops::Range;
 
 pub(crate) use self::forward::{Forward, Step};
@@ -104,7 +105,12 @@ impl Ngrams {
     /// Sets `costs` to the negative log probability of each token from `first` on.
     pub fn costs(&self, context: &Context, first: usize, costs: &mut [f32]) -> Matches {
         let (context, mut matches) = (&context.nodes[..context.len], Matches::default());
-        let mut backoff: u32 = context.iter().map(|&node| u32::from(self.nodes[node as usize].backoff)).sum();
+        let mut backoff = 0;
+        for node in context.iter().map(|&node| self.nodes[node as usize]) {
+            backoff += u32::from(node.backoff);
+            // Each search below starts here. Loading all of these now lets their cache misses overlap.
+            black_box(self.nodes[node.first_child as usize + usize::from(node.child_count / 2)].token);
+        }
         for (cost, unigram) in costs.iter_mut().zip(&self.nodes[1 + first..]) {
             *cost = (backoff + u32::from(unigram.cost)) as f32 * COST_UNIT;
         }

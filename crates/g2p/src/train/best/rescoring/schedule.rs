@@ -9,8 +9,8 @@ use crate::{Alignment, TrainError, Training};
 /// Keeps the model's file and the checkpoint within the size that can be read back.
 const WEIGHTS: Limit =
     Limit::new(25_000_000, "weights in the recurrent networks", "lower `rescoring.units` or `rescoring.networks`");
-/// The letters, in millions, that each network reads over all its epochs. That keeps a run within 30 CPU minutes.
-const MOST_MILLIONS: f64 = 12.0;
+/// The letters, in millions, that the networks read over all their epochs. That keeps a run within 30 CPU minutes.
+const MOST_MILLIONS: f64 = 19.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(in super::super) struct Schedule {
@@ -27,22 +27,24 @@ impl Schedule {
     pub fn with_layout(alignment: &Alignment, training: &Training) -> Result<(Layout, Self), TrainError> {
         let settings = &training.settings.rescoring;
         let millions = alignment.words.items().len() as f64 / 1e6;
-        // A small lexicon gains most from more networks, and a large one from larger networks, while there is time.
-        let (networks, layers, units) = match millions {
-            ..0.15 => (6, 2, 128),
-            ..0.5 => (4, 2, 128),
-            ..5.0 => (2, 3, 192),
-            _ => (2, 2, 128),
+        // Larger networks do better on all but the smallest lexicons, and so do more of them, while there is time.
+        let (networks, layers, units, most_dropout) = match millions {
+            ..0.02 => (6, 2, 128, 0.375),
+            ..0.15 => (6, 3, 192, 0.3125),
+            ..0.3 => (4, 3, 192, 0.3125),
+            ..5.0 => (2, 3, 192, 0.3125),
+            _ => (2, 2, 128, 0.3125),
         };
         let layout =
             Layout::new(&alignment.inventory, settings.units.unwrap_or(units), settings.layers.unwrap_or(layers));
-        let epochs = (4.0 * millions.powf(-0.5)).clamp(10.0, 50.0).min(MOST_MILLIONS / millions).max(1.0);
+        let affordable = MOST_MILLIONS / (millions * networks as f64);
+        let epochs = (4.0 * millions.powf(-0.5)).clamp(16.0, 50.0).min(affordable).max(1.0);
         let schedule = Self {
             backend: settings.backend.or_else(Backend::of_gpu).unwrap_or(training.settings.backend),
             networks: settings.networks.unwrap_or(networks),
             epochs: settings.epochs.unwrap_or(epochs as usize),
             batch: settings.batch.unwrap_or((512.0 * millions.powf(0.3)).clamp(32.0, 1024.0) as usize),
-            dropout: settings.dropout.unwrap_or((0.125 - 0.15 * millions.log10()).clamp(0.125, 0.375)),
+            dropout: settings.dropout.unwrap_or((0.125 - 0.3 * millions.log10()).clamp(0.125, most_dropout)),
             weight_decay: settings.weight_decay.unwrap_or((0.05 / millions.sqrt()).clamp(0.05, 0.3)),
         };
         WEIGHTS.check(schedule.networks * layout.weights()).map_err(|error| error.in_file(training.lexicon.name()))?;
