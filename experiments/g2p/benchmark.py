@@ -205,9 +205,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--again", action="store_true", help="run Phonetisaurus even where its figures are kept")
-    parser.add_argument("--rescoring", nargs="+", default=[], metavar="KEY=VALUE", help="settings of the part `high`")
     arguments = parser.parse_args()
-    high = "\n".join(["effort='high'", *(f"rescoring.{setting}" for setting in arguments.rescoring)])
     binary = arguments.fsmith.resolve()
     if not os.environ.get("FSMITH_DATA"):
         sys.exit("set FSMITH_DATA to the folder that holds cmudict/, sigmorphon2021/ and names/")
@@ -224,7 +222,7 @@ def main() -> None:
                     measured = phonetisaurus(train, dev, test, folder)
                     measured |= phonetisaurus_in_jamo(train, test, folder) if name == "korean_names" else {}
                 elif part in ("fsmith", "high"):
-                    measured = fsmith(binary, high if part == "high" else "", train, test, folder)
+                    measured = fsmith(binary, "effort='high'" if part == "high" else "", train, test, folder)
                 elif part == "turns":
                     measured = turns(binary, train, test, folder)
                 elif part == "rules":
