@@ -102,7 +102,7 @@ fn hangul_outputs_are_learned_by_their_parts() {
     let pairs = syllables.map(|one| syllables.map(|other| ([one.0, other.0].concat(), [one.1, other.1].join(" "))));
     let model = train(&Vec::from_iter(pairs.as_flattened().iter().map(|(word, phones)| (&**word, &**phones))));
     assert_eq!(model.predict("gom2na").phones(), ["곰", "2", "나"]);
-    let evaluation = model.evaluate(&Lexicon::new("test", [("go", "고"), ("gi", "기")]).unwrap());
+    let evaluation = model.evaluate(&Lexicon::new("test", [("gom", "곰"), ("gi", "기")]).unwrap());
     assert_eq!((evaluation.wrong, Vec::from_iter(evaluation.unseen_phones)), (1, vec!["기".to_owned()]));
     assert!(model.export_notes(true).iter().any(|note| note.contains("jamo")));
     for output in ["감 노", "감노", "\u{1100}\u{1161}\u{11b7} 노", "\u{1100}\u{1161}\u{11b7}노"] {

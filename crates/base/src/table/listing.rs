@@ -4,20 +4,8 @@ use super::title::{Profile, has_long_word};
 use super::{Dialect, Head, HeadRow, Row, Table, dictionary, plain_name, title_warning};
 use crate::{FileError, Text, Warning};
 
-const INPUT_NAMES: &[&str] = &[
-    "input",
-    "source",
-    "src",
-    "word",
-    "headword",
-    "spelling",
-    "grapheme",
-    "orthography",
-    "original",
-    "underlying",
-    "underlyingform",
-    "ur",
-];
+const INPUT_NAMES: &[&str] =
+    &["input", "source", "src", "word", "headword", "spelling", "grapheme", "orthography", "original"];
 const OUTPUT_NAMES: &[&str] = &[
     "output",
     "target",
@@ -30,10 +18,10 @@ const OUTPUT_NAMES: &[&str] = &[
     "transliteration",
     "ipa",
     "arpabet",
-    "surface",
-    "surfaceform",
-    "sr",
 ];
+/// Phonology's names for the two sides. A lexicon may have such columns beside its own, so these come second.
+const UNDERLYING_NAMES: &[&str] = &["underlying", "underlyingform", "ur"];
+const SURFACE_NAMES: &[&str] = &["surface", "surfaceform", "sr"];
 const PROBABILITY_NAMES: &[&str] = &["probability", "probabilities", "prob", "pronprob"];
 /// Names are words too, so a header is not looked for below this many rows that could be data.
 const MOST_ROWS_SKIPPED: usize = 5;
@@ -63,7 +51,8 @@ pub struct Columns {
 impl Columns {
     fn named_in(cells: &[String]) -> Option<Self> {
         let find = |names| cells.iter().position(|cell| is_among(names, cell));
-        let (input, output) = (find(INPUT_NAMES)?, find(OUTPUT_NAMES)?);
+        let (input, output) =
+            find(INPUT_NAMES).zip(find(OUTPUT_NAMES)).or_else(|| find(UNDERLYING_NAMES).zip(find(SURFACE_NAMES)))?;
         Some(Self { input, output, probability: find(PROBABILITY_NAMES), width: cells.len() })
     }
 }

@@ -63,8 +63,9 @@ impl Model {
             self.spelling.fold_case.then(|| "the export reads words in lower case".to_owned()),
             letters.iter().any(composes).then(|| "the export reads words in decomposed form (Unicode NFD)".to_owned()),
             self.inventory.is_in_jamo().then(|| {
-                "the export writes Hangul as jamo: put ㅇ before a lone vowel and ㅡ after a lone consonant, and compose them \
-                 (Unicode NFC); for syllables, train with `whole_syllables = true` in the settings".to_owned()
+                "the export writes Hangul as jamo: put ㅇ before a lone vowel and ㅡ after a lone consonant, \
+                 and compose them (Unicode NFC); for syllables, train with `whole_syllables = true` in the settings"
+                    .to_owned()
             }),
             reserved.map(|name| {
                 format!("ARPA has no room for {name:?} and its like, so it is written as {}", arpa::escaped(name))

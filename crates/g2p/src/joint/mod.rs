@@ -2,6 +2,7 @@
 
 mod mix;
 mod search;
+mod shortlist;
 
 pub(crate) use mix::Mix;
 pub use mix::Tuning;

@@ -5,6 +5,7 @@
 use base::Symbol;
 use serde::{Deserialize, Serialize};
 
+use super::shortlist::Shortlist;
 use super::{Joint, Rescoring};
 use crate::inventory::{Answer, Graphone, Inventory};
 use crate::network::{Activations, History};
@@ -60,32 +61,6 @@ struct Extension {
     costs: [f32; 2],
     parent: u32,
     graphone: Graphone,
-}
-
-/// The readings of a letter that the n-grams alone do not put past the margin. The network chooses among only those.
-#[derive(Debug, Default)]
-struct Shortlist {
-    /// Of all the letter's readings.
-    ngram_costs: Vec<f32>,
-    /// Where the listed ones are among those, and their rows of the network's outputs.
-    places: Vec<usize>,
-    rows: Vec<u32>,
-    network_costs: Vec<f32>,
-}
-
-impl Shortlist {
-    fn sized(&mut self, readings: usize) -> &mut Self {
-        self.ngram_costs.resize(readings, 0.0);
-        if self.places.len() < readings {
-            (self.places, self.rows, self.network_costs) = (vec![0; readings], vec![0; readings], vec![0.0; readings]);
-        }
-        self
-    }
-}
-
-/// Costs are not negative, so their bits are in the same order, and those are quicker to compare.
-fn least_of(costs: &[f32]) -> f32 {
-    f32::from_bits(costs.iter().map(|cost| cost.to_bits() as i32).fold(i32::MAX, i32::min) as u32)
 }
 
 impl Joint {
@@ -163,35 +138,28 @@ impl<'a> Search<'a> {
         let Joint { ngrams, network, mix, .. } = self.model;
         let letter = word[position];
         let (choices, rows) = (self.inventory.choices(letter), network.architecture.choices.row(letter.index()));
-        let Shortlist { ngram_costs, network_costs, places, rows: listed_rows } = self.shortlist.sized(choices.len());
+        self.shortlist.resize(choices.len());
         self.extensions.clear();
         self.matches.clear();
         let (mut bound, mut has_looked) = (f32::INFINITY, false);
         for (parent, partial) in (0..).zip(&self.beam) {
-            self.matches.push(ngrams.costs(&partial.context, choices.start, ngram_costs));
-            let least = least_of(ngram_costs);
+            self.matches.push(ngrams.costs(&partial.context, choices.start, &mut self.shortlist.ngram_costs));
+            let least = self.shortlist.least_ngram_cost();
             let best_total = mix.total([partial.costs[0] + least, partial.costs[1]]);
             if best_total + USUAL_NETWORK_COST > bound {
                 continue;
             }
             let needs_sound = must_sound && !partial.has_phones;
             let most = if needs_sound { f32::INFINITY } else { least + margin.min(bound - best_total) / mix.0[0] };
-            let mut count = 0;
-            for (place, (&cost, &row)) in ngram_costs.iter().zip(rows).enumerate() {
-                (places[count], listed_rows[count]) = (place, row);
-                count += usize::from(cost <= most);
-            }
-            network_costs[0] = 0.0;
-            if count > 1 {
+            let ask = |rows: &[u32], costs: &mut [f32]| {
                 if !std::mem::replace(&mut has_looked, true) {
                     network.look_at(word, position, &mut self.activations);
                 }
-                let costs = &mut network_costs[..count];
-                network.costs(&listed_rows[..count], &partial.history, &mut self.activations, costs);
-            }
-            for (&place, network) in places[..count].iter().zip(&*network_costs) {
+                network.costs(rows, &partial.history, &mut self.activations, costs);
+            };
+            for (place, [ngram, network]) in self.shortlist.within(most, rows, ask) {
                 let graphone = (choices.start + place) as Graphone;
-                let costs = [partial.costs[0] + ngram_costs[place], partial.costs[1] + network];
+                let costs = [partial.costs[0] + ngram, partial.costs[1] + network];
                 let total = mix.total(costs);
                 if total <= bound + COUNTED_BEYOND && !(needs_sound && self.inventory.sound(graphone).is_empty()) {
                     bound = bound.min(total + margin);

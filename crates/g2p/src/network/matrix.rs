@@ -61,6 +61,7 @@ impl Matrix {
         &mut self.storage[self.start..][..self.rows * self.columns]
     }
 
+    #[cfg(feature = "training")]
     #[inline]
     pub fn row(&self, row: usize) -> &[f32] {
         &self.values()[row * self.columns..][..self.columns]

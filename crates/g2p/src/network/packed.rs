@@ -124,6 +124,19 @@ fn sum_panels<S: Simd, const N: usize>(
 #[cfg(test)]
 proptest::proptest! {
     #[test]
+    fn a_layer_is_that_of_plain_loops(panels in proptest::array::uniform2(1..6_usize), seed: u64) {
+        use rand::RngExt;
+        let ([rows, columns], mut rng) = (panels.map(|count| count * PANEL), base::seeded(seed, &[]));
+        let [inputs, weights] = [rows, rows * columns].map(|count| Vec::from_iter((0..count).map(|_| rng.random_range(-1.0..1.0_f32))));
+        let mut outputs = vec![f32::NAN; columns];
+        Packed::of(&Matrix::new([rows, columns], &weights)).rectified_layer(&inputs, &mut vec![0; rows], &mut outputs);
+        for (column, output) in outputs.iter().enumerate() {
+            let sum: f32 = (0..rows).map(|row| inputs[row].max(0.0) * weights[row * columns + column]).sum();
+            proptest::prop_assert!((output - sum.max(0.0)).abs() < 0.1, "{} is not {}", output, sum);
+        }
+    }
+
+    #[test]
     fn a_word_keeps_both_its_weights(high in -1e4..1e4_f32, low in -1.0..1.0_f32, is_zero: bool) {
         let high = if is_zero { 0.0 } else { high };
         for (kept, weight) in [(word(high, low), high), (word(high, low) << 16, low)] {

@@ -19,6 +19,7 @@ fn every_way_of_saving_gives_the_same_pairs() {
         "sep=;\nsol;S O L\n# the second\nles; \"L E S\"\n",
         "input\toutput\nsol\tS O L\ninput\toutput\nles\tL E S\n",
         "Two short words\n\nsol\tS O L\nles\tL E S\n",
+        "surface\tword\tphones\nx\tsol\tS O L\ny\tles\tL E S\n",
         "sol -> S O L\nles → L E S\n",
         "Underlying form\tSurface form\nsol\tS O L\nles\tL E S\n",
         "sol\t0.99\tS O L\nles\t1.0\tL E S\n",
