@@ -129,3 +129,10 @@ def test_labels_may_be_a_column():
     strings = ["a" * length for length in range(10)]
     labels = numpy.arange(10)[:, None] % 2 == 0
     assert fsmith.learn(strings, labels, rounds=2).machine.predict(["a" * 12, "a" * 13]) == [True, False]
+
+
+def test_strings_are_split_with_the_warnings_that_a_file_gets():
+    with pytest.warns(fsmith.FsmithWarning, match="position 3: this string has a space"):
+        fsmith.learn(["ab", "ba", "aa", "b b"], [True, False, True, False], time=1)
+    with pytest.warns(fsmith.FsmithWarning, match="seldom repeat"):
+        fsmith.learn([f"{1000 + number} AB" for number in range(100)], [True] * 100, time=1)
