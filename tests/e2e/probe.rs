@@ -121,7 +121,7 @@ fn test_answers_by_its_exit_status() {
 #[test]
 fn a_system_that_was_hardly_asked_is_not_said_to_conform() {
     let folder = with_doors();
-    folder.run("test a.dot --machine b.dot --budget 10").exits(3);
+    assert!(folder.run("test a.dot --machine b.dot --budget 10").exits(3).stdout.contains("Undecided"));
     folder.run("test a.dot --machine a.dot --budget 1000").succeeds();
     folder.run("test a.dot --machine a.dot --checkpoint run").succeeds();
     folder.run("test a.dot --machine a.dot --checkpoint run").exits(3).says(&["came from the checkpoint"]);
