@@ -108,10 +108,10 @@ def tuned(peer: Phonetisaurus, dev: Path, test: Path) -> tuple[Settings, Figures
     return best, trials
 
 
-def phonetisaurus(train: Path, dev: Path | None, test: Path, folder: Path) -> Figures:
+def phonetisaurus(train: Path, dev: Path | None, test: Path, folder: Path, jamo: bool = False) -> Figures:
     """Phonetisaurus with the settings that do best on `dev`, or with its defaults where there is none."""
     peer = Phonetisaurus(train, folder)
-    settings, trials = tuned(peer, dev, test) if dev else (Settings(), {})
+    settings, trials = tuned(peer, dev, test) if dev else (Settings(jamo=jamo), {})
     training = [step.checked() for step in peer.train(settings)]
     test = settings.respell(test, folder / "test.tsv")
     write_words(test, folder)
@@ -119,24 +119,13 @@ def phonetisaurus(train: Path, dev: Path | None, test: Path, folder: Path) -> Fi
     return measured | {"settings": str(settings), "trials": trials}
 
 
-def phonetisaurus_in_jamo(train: Path, test: Path, folder: Path) -> Figures:
-    """Its WER when it is given the jamo of Hangul outputs, as fsmith takes them."""
-    peer, settings = Phonetisaurus(train, folder), Settings(jamo=True)
-    for step in peer.train(settings):
-        step.checked()
-    test = settings.respell(test, folder / "test.tsv")
+def fsmith(binary: Path, effort: str, train: Path, test: Path, folder: Path) -> Figures:
+    """fsmith with the defaults of an effort. It trains on all threads and predicts on one."""
     write_words(test, folder)
-    return {"wer_in_jamo": score(peer.predict("words").output, test)["wer"]}
-
-
-def fsmith(binary: Path, config: str, train: Path, test: Path, folder: Path) -> Figures:
-    """fsmith with the settings in `config`, which is TOML. It trains on all threads and predicts on one."""
-    write_words(test, folder)
-    (folder / "config.toml").write_text(config, "utf-8")
-    training = run([binary, "g2p", "train", train, "-o", "model", "--config", "config.toml"], folder).checked()
+    training = run([binary, "g2p", "train", train, "-o", "model", "--effort", effort], folder).checked()
     predict: Command = [binary, "g2p", "predict", "--threads", "1", "model"]
     all_words, one_word = (run([*predict, words], folder).checked() for words in ("words", "word"))
-    return figures([training], all_words, one_word, test, folder) | ({"settings": config} if config else {})
+    return figures([training], all_words, one_word, test, folder)
 
 
 def turns(binary: Path, train: Path, test: Path, folder: Path) -> Figures:
@@ -220,9 +209,10 @@ def main() -> None:
                 folder = Path(scratch)
                 if part == "phonetisaurus":
                     measured = phonetisaurus(train, dev, test, folder)
-                    measured |= phonetisaurus_in_jamo(train, test, folder) if name == "korean_names" else {}
+                    if name == "korean_names":
+                        measured["wer_in_jamo"] = phonetisaurus(train, None, test, folder, jamo=True)["wer"]
                 elif part in ("fsmith", "high"):
-                    measured = fsmith(binary, "effort='high'" if part == "high" else "", train, test, folder)
+                    measured = fsmith(binary, "high" if part == "high" else "normal", train, test, folder)
                 elif part == "turns":
                     measured = turns(binary, train, test, folder)
                 elif part == "rules":
