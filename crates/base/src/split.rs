@@ -21,7 +21,9 @@ pub enum Split {
 impl Split {
     /// Words if any of the strings has white space inside it, otherwise characters.
     pub fn detect<'a>(strings: impl IntoIterator<Item = &'a str>) -> Self {
-        let spaced = strings.into_iter().any(|string| string.trim().contains(char::is_whitespace));
+        // Most strings are plain ASCII, which its bytes settle more quickly.
+        let is_plain = |string: &str| string.bytes().all(|byte| byte.is_ascii_graphic());
+        let spaced = strings.into_iter().any(|string| !is_plain(string) && string.trim().contains(char::is_whitespace));
         if spaced { Self::Words } else { Self::Chars }
     }
 

@@ -24,7 +24,7 @@ pub struct Spacing {
 impl Spacing {
     /// Counts `string`, and returns whether it has a space inside it.
     pub fn note(&mut self, string: &str) -> bool {
-        let is_spaced = !string.bytes().all(|byte| byte.is_ascii_graphic()) && Split::detect([string]) == Split::Words;
+        let is_spaced = Split::detect([string]) == Split::Words;
         self.spaced += usize::from(is_spaced);
         self.unspaced += usize::from(!is_spaced && string.chars().nth(1).is_some());
         is_spaced

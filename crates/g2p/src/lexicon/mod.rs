@@ -118,9 +118,12 @@ impl Lexicon {
     /// Whether this must be taken [in characters](Self::in_characters) to suit `model`: each of the model's phones is
     /// one character, and most of the outputs are longer and have no space.
     pub fn needs_characters_for(&self, model: &Model) -> bool {
+        if Split::suiting(model.inventory.phones().names()) != Split::Chars {
+            return false;
+        }
         let spaced = self.entries.iter().filter(|entry| entry.phones.contains(' ')).count();
         let unspaced = self.entries.iter().filter(|entry| !entry.phones.contains(' ') && entry.has_long_phone());
-        Split::suiting(model.inventory.phones().names()) == Split::Chars && (spaced == 0 || unspaced.count() > spaced)
+        spaced == 0 || unspaced.count() > spaced
     }
 
     /// The name that errors cite.

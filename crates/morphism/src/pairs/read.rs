@@ -2,7 +2,7 @@
 
 use base::table::{Damage, Padding};
 use base::{FileError, Split, Text, Warning};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::Pairs;
 use super::layout::Layout;
@@ -40,10 +40,14 @@ impl Pairs {
         let is_unspaced = format.detects_outputs && survey.spaced_outputs == 0;
         let outputs = format.outputs.unwrap_or(if is_unspaced { Split::Chars } else { Split::Words });
         pairs.output_split = outputs;
-        let mut padding = Padding::default();
+        let (mut padding, mut decomposed) = (Padding::default(), None);
         layout.each_pair(|line, padded, output| {
             let input = if format.inputs == Some(Split::Chars) { padded } else { padded.trim() };
             padding.note(line, input, padded);
+            let splits_letter = |split: Split, string: &str| split == Split::Chars && has_letter_in_parts(string);
+            if decomposed.is_none() && (splits_letter(pairs.split, input) || splits_letter(outputs, output)) {
+                decomposed = Some(line);
+            }
             let output =
                 outputs.tokens(output).filter(|name| format.detects_outputs || !name.starts_with(char::is_whitespace));
             pairs.push(line, input, output).map_err(|error| text.limit_error(line, error))
@@ -55,11 +59,13 @@ impl Pairs {
         pairs.warnings.extend(
             survey.warnings(text, PairsFormat { outputs: format.outputs.or(is_unspaced.then_some(outputs)), ..format }),
         );
-        let sides = survey.first_decomposed.into_iter().zip([pairs.split, outputs]);
-        let decomposed = sides.filter_map(|(line, split)| line.filter(|_| split == Split::Chars)).min();
         pairs.warnings.extend(decomposed.map(|line| text.warning(line, DECOMPOSED)));
         Ok(pairs.finished())
     }
+}
+
+fn has_letter_in_parts(string: &str) -> bool {
+    is_nfc_quick(string.chars()) != IsNormalized::Yes && string.nfc().count() < string.chars().count()
 }
 
 /// What the whole file says about how its strings divide.
@@ -72,9 +78,7 @@ struct Survey {
     /// Pairs with several characters on both sides.
     long_pairs: usize,
     first_long_pair: usize,
-    /// Of the inputs, and of the outputs: the first line that has a letter apart from its mark.
-    first_decomposed: [Option<usize>; 2],
-    /// Likewise of both sides.
+    /// Of the inputs, and of the outputs.
     damage: [Damage; 2],
 }
 
@@ -82,10 +86,6 @@ impl Survey {
     fn add(&mut self, line: usize, input: &str, output: &str) {
         let is_long = |string: &str| string.trim().chars().nth(1).is_some();
         self.pairs += 1;
-        for (first, string) in self.first_decomposed.iter_mut().zip([input, output]) {
-            *first =
-                first.or_else(|| (!string.is_ascii() && string.nfc().count() < string.chars().count()).then_some(line));
-        }
         self.damage[0].note(line, input);
         self.damage[1].note(line, output);
         self.spaced_outputs += usize::from(Split::detect([output]) == Split::Words);
